@@ -1,0 +1,62 @@
+//! A finished blend.
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::layout::Typeface;
+use crate::output::{self, Destination, Format, Stamp};
+use crate::raster::SIDE;
+
+/// A new font in memory.
+pub struct Blend {
+    pub(crate) typeface: Typeface,
+    pub(crate) stamp: Stamp,
+    pub(crate) images: Vec<(String, Vec<u8>)>,
+}
+
+impl Blend {
+    /// The family name.
+    pub fn family(&self) -> &str {
+        &self.typeface.identity.family
+    }
+
+    /// The style name.
+    pub fn style(&self) -> &str {
+        &self.typeface.identity.style.name
+    }
+
+    /// The characters that it sets.
+    pub fn characters(&self) -> impl Iterator<Item = char> {
+        self.typeface.default_master().glyphs.iter().filter_map(|glyph| glyph.character)
+    }
+
+    /// The characters worth a look: the parents build them differently, or they blended badly.
+    pub fn doubtful(&self) -> &str {
+        &self.stamp.doubtful
+    }
+
+    /// The parents whose licences need checking, because they do not say that they are under the OFL.
+    pub fn licences_to_check(&self) -> &[String] {
+        &self.typeface.identity.unlicensed
+    }
+
+    /// Each drawn glyph's name and the models' image of it as a PNG, if [`Options::keep_drawings`](crate::Options) was set.
+    pub fn drawings(&self) -> impl Iterator<Item = Result<(&str, Vec<u8>)>> {
+        self.images.iter().map(|(name, grey)| Ok((name.as_str(), output::grey_png(grey, SIDE as u32)?)))
+    }
+
+    /// The bytes of a TTF, OTF or WOFF2 file.
+    pub fn encode(&self, format: Format) -> Result<Vec<u8>> {
+        output::encode(&self.typeface, &self.stamp, format)
+    }
+
+    /// Writes the font in the format that the path's extension names. It replaces only fontblend's own output.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_to(&Destination::new(path, &[], false)?)
+    }
+
+    /// Writes the font to a destination that was checked beforehand.
+    pub fn save_to(&self, destination: &Destination) -> Result<()> {
+        output::save(&self.typeface, &self.stamp, destination)
+    }
+}

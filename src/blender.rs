@@ -1,0 +1,41 @@
+//! The models, ready to run.
+
+use std::path::Path;
+
+use crate::engine::{Backend, Device, Engine};
+use crate::error::Result;
+
+/// The models on an engine. Make one and use it for every pair, from any thread.
+pub struct Blender {
+    pub(crate) engine: Engine,
+}
+
+impl Blender {
+    /// Chooses an engine for the embedded models.
+    ///
+    /// Before loading ONNX Runtime this sets `ORT_DISABLE_TELEMETRY`, so call it before starting
+    /// any thread that reads the environment from C.
+    pub fn new(device: Device) -> Result<Self> {
+        Ok(Self { engine: Engine::new(device, None)? })
+    }
+
+    /// The same, with the `.onnx` files of a folder in place of the embedded models of those names.
+    pub fn with_models(device: Device, folder: &Path) -> Result<Self> {
+        Ok(Self { engine: Engine::new(device, Some(folder))? })
+    }
+
+    /// What runs the models.
+    pub fn backend(&self) -> Backend {
+        self.engine.backend()
+    }
+
+    /// What was tried in choosing the backend, a line each.
+    pub fn attempts(&self) -> &[String] {
+        self.engine.attempts()
+    }
+
+    /// The shell command that would install a faster backend, if this machine can run one.
+    pub fn upgrade(&self) -> Option<&'static str> {
+        self.engine.upgrade()
+    }
+}

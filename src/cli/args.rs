@@ -1,0 +1,185 @@
+//! The arguments, which are also the text of `--help` and of the man page.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use fontblend::{Blender, Device, Instance, Method, Options, Outlines, Result};
+
+use super::values::{self, Axes};
+
+const EXPERT: &str = "Expert options";
+const EXAMPLES: &str = "Examples:
+  fontblend a.ttf b.otf --lambda 0.4 -o new.ttf
+  fontblend a.ttf b.otf --sweep 7 -o 'out/{a}-{b}-{lambda}.ttf' --proof sweep.png
+  fontblend a.ttf b.otf --variable -o both.woff2 --proof explore.html";
+
+/// Blends two fonts into a new, installable one.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub blend: BlendArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Blend every pair in a CSV list, or in one or two folders
+    Batch(Box<BatchArgs>),
+    /// Say which engine would run the models, and how to get a faster one
+    Doctor,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Args)]
+pub struct BlendArgs {
+    /// The two parents: TTF, OTF, TTC, WOFF or WOFF2
+    #[arg(required = true, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
+    pub fonts: Vec<PathBuf>,
+    /// Where to write a .ttf, .otf, .woff2 or .ufo; may be repeated, and may hold {a}, {b}, {lambda}, {method} and {name} [default: {name}.ttf]
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Vec<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+    /// The family name [default: made up for each recipe]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Also write a specimen (.png) or a page with a lambda slider (.html); may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub proof: Vec<PathBuf>,
+    /// The face to take from A if it is a collection, from 0
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    face_a: u32,
+    /// The same for B
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    face_b: u32,
+    /// The instance to take from A if it is variable, such as wght=700,wdth=80
+    #[arg(long, value_name = "AXES", value_parser = values::axes)]
+    axes_a: Option<Axes>,
+    /// The same for B
+    #[arg(long, value_name = "AXES", value_parser = values::axes)]
+    axes_b: Option<Axes>,
+    /// Write the models' image of each glyph to this folder, as PNG
+    #[arg(long, value_name = "DIR", help_heading = EXPERT)]
+    pub drawings: Option<PathBuf>,
+}
+
+impl BlendArgs {
+    pub fn instances(&self) -> [Instance; 2] {
+        [(self.face_a, &self.axes_a), (self.face_b, &self.axes_b)]
+            .map(|(face, axes)| Instance { face, axes: axes.clone().unwrap_or_default() })
+    }
+}
+
+#[derive(Args)]
+pub struct BatchArgs {
+    /// A CSV file with the columns a, b and optionally lambda and name; a folder, for all of its pairs; or two folders to cross
+    #[arg(required = true, num_args = 1..=2)]
+    pub sources: Vec<PathBuf>,
+    /// The folder to write to, or a path with {a}, {b}, {lambda}, {method} and {name}; may be repeated
+    #[arg(short, long, value_name = "PATH", default_value = "blends")]
+    pub output: Vec<PathBuf>,
+    /// Also write a page that shows every blend, the cleanest first
+    #[arg(long, value_name = "PATH.html")]
+    pub gallery: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// What single blends and batches share.
+#[derive(Args)]
+pub struct Common {
+    /// The share of the first font, as 0.4 or 40%; may be repeated [default: 0.5]
+    #[arg(short, long, value_name = "SHARE", value_parser = values::share, allow_hyphen_values = true)]
+    lambda: Vec<f64>,
+    /// Make N even steps between the parents
+    #[arg(long, value_name = "N", conflicts_with = "lambda", value_parser = clap::value_parser!(u16).range(1..1000))]
+    sweep: Option<u16>,
+    /// Make one variable font, whose BLND axis runs from B at 0 to A at 100
+    #[arg(long, conflicts_with_all = ["lambda", "sweep"])]
+    pub variable: bool,
+    /// How the letters are drawn; may be repeated
+    #[arg(short, long, value_enum, default_values_t = [Method::default()])]
+    pub method: Vec<Method>,
+    /// The style name, such as "Bold Italic" [default: inferred from the parents]
+    #[arg(long)]
+    style: Option<String>,
+    /// Blend only these characters: text, or ranges such as U+20-7E,U+20AC
+    #[arg(long, value_parser = values::characters, allow_hyphen_values = true)]
+    chars: Option<BTreeSet<char>>,
+    /// Build these characters as the first font does
+    #[arg(long, value_name = "CHARS", value_parser = values::characters)]
+    from_a: Option<BTreeSet<char>>,
+    /// Build these characters as the second font does
+    #[arg(long, value_name = "CHARS", value_parser = values::characters)]
+    from_b: Option<BTreeSet<char>>,
+    /// The text of proofs and galleries
+    #[arg(long, default_value = "Hamburgefonstiv & Quick Wax 123")]
+    pub text: String,
+    /// Replace files that fontblend did not write, or that were changed since
+    #[arg(short, long)]
+    pub force: bool,
+    /// Accept a parent that its vendor marks as restricted
+    #[arg(long)]
+    allow_restricted: bool,
+    /// Print one line of JSON for each blend, in place of the summary
+    #[arg(long)]
+    pub json: bool,
+    /// Print only errors
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Where the models run
+    #[arg(long, value_enum, default_value_t, help_heading = EXPERT)]
+    device: Device,
+    /// How drawings become curves
+    #[arg(long, value_enum, default_value_t, help_heading = EXPERT)]
+    outlines: Outlines,
+    /// Chooses the noise from which diffusion starts
+    #[arg(long, default_value_t = Options::default().seed, help_heading = EXPERT)]
+    seed: u64,
+    /// Denoising steps
+    #[arg(long, default_value_t = Options::default().steps, help_heading = EXPERT)]
+    steps: u32,
+    /// The classifier-free guidance scale; any but 1 doubles the denoiser's work
+    #[arg(long, default_value_t = Options::default().guidance, help_heading = EXPERT)]
+    guidance: f32,
+    /// Use the .onnx files in this folder in place of the embedded models
+    #[arg(long, value_name = "DIR", help_heading = EXPERT)]
+    pub models: Option<PathBuf>,
+}
+
+impl Common {
+    /// Each λ to make, where `None` is the variable font.
+    pub fn shares(&self) -> Vec<Option<f64>> {
+        match self.sweep.map(f64::from) {
+            _ if self.variable => vec![None],
+            Some(steps) => (1..=steps as u16).map(|step| Some(values::tidy(f64::from(step) / (steps + 1.0)))).collect(),
+            None if self.lambda.is_empty() => vec![Some(0.5)],
+            None => self.lambda.iter().copied().map(Some).collect(),
+        }
+    }
+
+    pub fn options(&self, method: Method, name: Option<&str>) -> Options {
+        let mut options = Options::default();
+        (options.method, options.outlines) = (method, self.outlines);
+        (options.seed, options.steps, options.guidance) = (self.seed, self.steps, self.guidance);
+        (options.name, options.style) = (name.map(Into::into), self.style.clone());
+        (options.from_a, options.from_b) =
+            (self.from_a.clone().unwrap_or_default(), self.from_b.clone().unwrap_or_default());
+        (options.chars, options.allow_restricted) = (self.chars.clone(), self.allow_restricted);
+        options
+    }
+
+    pub fn blender(&self) -> Result<Blender> {
+        let needs_no_model =
+            self.device != Device::Cuda && self.method.iter().all(|method| *method == Method::Geometric);
+        let device = if needs_no_model { Device::Builtin } else { self.device };
+        self.models.as_ref().map_or_else(|| Blender::new(device), |folder| Blender::with_models(device, folder))
+    }
+}

@@ -1,0 +1,163 @@
+//! Collects a run's blends into the proofs that were asked for.
+
+use std::path::Path;
+
+use fontblend::proof::{self, Stop};
+use fontblend::{Blend, Destination, Error, Font, Format, Options, Outlines, Pair, Result};
+
+use super::args::BlendArgs;
+use super::report::Job;
+use super::{interrupt, values};
+
+/// Steps of a page's slider, over static fonts and over a variable one.
+const STATIC_STEPS: u32 = 10;
+const VARIABLE_STEPS: u32 = 100;
+
+pub struct Proofs<'a> {
+    args: &'a BlendArgs,
+    images: Vec<Destination>,
+    pages: Vec<Destination>,
+    specimens: Vec<(String, Vec<u8>)>,
+    fonts: Vec<Vec<u8>>,
+    stops: Vec<Stop>,
+    characters: String,
+}
+
+impl<'a> Proofs<'a> {
+    pub fn new(args: &'a BlendArgs, inputs: &[&Path]) -> Result<Self> {
+        let (mut images, mut pages) = (Vec::new(), Vec::new());
+        for path in &args.proof {
+            let kind = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+                Some("png") => &mut images,
+                Some("html" | "htm") => &mut pages,
+                _ => return Err(Error::Option(format!("the proof {} must end in .png or .html", path.display()))),
+            };
+            kind.push(Destination::new(path, inputs, args.common.force)?);
+        }
+        Ok(Self {
+            args,
+            images,
+            pages,
+            specimens: Vec::new(),
+            fonts: Vec::new(),
+            stops: Vec::new(),
+            characters: String::new(),
+        })
+    }
+
+    pub fn destinations(&self) -> impl Iterator<Item = &Destination> {
+        self.images.iter().chain(&self.pages)
+    }
+
+    /// The λ that a slider needs beyond those that are written: it always runs from parent to parent.
+    fn missing(&self) -> Vec<f64> {
+        let asked = self.args.common.shares();
+        let steps = if asked.len() > 2 { 1 } else { STATIC_STEPS };
+        let wanted = (0..=steps).map(|step| values::tidy(f64::from(step) / f64::from(steps)));
+        wanted
+            .filter(|share| !self.pages.is_empty() && !self.args.common.variable && !asked.contains(&Some(*share)))
+            .collect()
+    }
+
+    pub fn extra_blends(&self) -> usize {
+        self.missing().len()
+    }
+
+    pub fn add(&mut self, job: &Job, pair: &Pair, blend: &Blend) -> Result<()> {
+        if !self.images.is_empty() {
+            let method = if self.args.common.method.len() > 1 { format!(" ({})", job.method) } else { String::new() };
+            self.specimens.push((pair.summary(job.share) + &method, blend.encode(Format::Ttf)?));
+        }
+        if self.pages.is_empty() { Ok(()) } else { self.add_stops(job, pair, blend) }
+    }
+
+    /// Blends the rest of the slider's steps with one method.
+    pub fn fill_in(&mut self, job: &Job, pair: &mut Pair) -> Result<()> {
+        for share in self.missing() {
+            let blend = pair.blend(share)?;
+            self.add_stops(&Job { share: Some(share), ..*job }, pair, &blend)?;
+        }
+        Ok(())
+    }
+
+    fn add_stops(&mut self, job: &Job, pair: &Pair, blend: &Blend) -> Result<()> {
+        // The page opens at its first stop, which for a variable font is the middle.
+        let along_axis = (VARIABLE_STEPS / 2..=VARIABLE_STEPS)
+            .chain(0..VARIABLE_STEPS / 2)
+            .map(|step| f64::from(step) / f64::from(VARIABLE_STEPS));
+        let file = pair.postscript_name(job.share)? + ".woff2";
+        let command = self.command(job, &file)?;
+        self.stops.extend(job.share.map_or_else(|| along_axis.collect(), |share| vec![share]).into_iter().map(
+            |share| Stop {
+                share,
+                method: job.method.to_string(),
+                font: self.fonts.len(),
+                summary: pair.summary(Some(share)),
+                doubtful: blend.doubtful().into(),
+                command: command.clone(),
+                family: blend.family().into(),
+                file: file.clone(),
+            },
+        ));
+        self.fonts.push(blend.encode(Format::Woff2)?);
+        self.characters = blend.characters().filter(|character| !character.is_whitespace()).collect();
+        Ok(())
+    }
+
+    /// The command that makes this one blend, quoted for a POSIX shell.
+    fn command(&self, job: &Job, file: &str) -> Result<String> {
+        let (options, default) = (self.args.common.options(job.method, self.args.name.as_deref()), Options::default());
+        let text = |chars: &std::collections::BTreeSet<char>| chars.iter().collect::<String>();
+        let path = |path: &Path| {
+            if path.to_string_lossy().starts_with('-') { Path::new(".").join(path) } else { path.into() }
+                .display()
+                .to_string()
+        };
+        let mut words = vec!["fontblend".into(), path(job.parents[0]), path(job.parents[1])];
+        let mut option = |name: &str, value: Option<String>| match value {
+            Some(value) if value.starts_with('-') => words.push(format!("--{name}={value}")),
+            Some(value) => words.extend([format!("--{name}"), value]),
+            None => {}
+        };
+        option("lambda", job.share.map(|share| share.to_string()));
+        option("method", (options.method != default.method).then(|| options.method.to_string()));
+        option("outlines", (options.outlines == Outlines::Traced).then(|| "traced".into()));
+        option("seed", (options.seed != default.seed).then(|| options.seed.to_string()));
+        option("steps", (options.steps != default.steps).then(|| options.steps.to_string()));
+        option("guidance", (options.guidance != default.guidance).then(|| options.guidance.to_string()));
+        option("chars", options.chars.as_ref().map(text));
+        option("name", options.name.clone());
+        option("style", options.style.clone());
+        option("models", self.args.common.models.as_deref().map(path));
+        for ((side, instance), chosen) in
+            ["a", "b"].iter().zip(self.args.instances()).zip([&options.from_a, &options.from_b])
+        {
+            let axes: Vec<_> = instance.axes.iter().map(|(tag, value)| format!("{tag}={value}")).collect();
+            option(&format!("from-{side}"), (!chosen.is_empty()).then(|| text(chosen)));
+            option(&format!("face-{side}"), (instance.face > 0).then(|| instance.face.to_string()));
+            option(&format!("axes-{side}"), (!axes.is_empty()).then(|| axes.join(",")));
+        }
+        option("output", Some(file.into()));
+        words.extend(job.share.is_none().then(|| "--variable".into()));
+        words.extend(options.allow_restricted.then(|| "--allow-restricted".into()));
+        shlex::try_join(words.iter().map(String::as_str)).map_err(|error| Error::Option(error.to_string()))
+    }
+
+    pub fn write(mut self, parents: [&Font; 2]) -> Result<()> {
+        let text = &self.args.common.text;
+        // The specimen runs from the first parent down to the second.
+        let shares = self.args.common.shares();
+        let mut rows: Vec<_> = shares.iter().cycle().zip(std::mem::take(&mut self.specimens)).collect();
+        rows.sort_by(|a, b| b.0.unwrap_or(0.5).total_cmp(&a.0.unwrap_or(0.5)));
+        let rows: Vec<_> = rows.into_iter().map(|row| row.1).collect();
+        for image in &self.images {
+            let png = proof::specimen(parents, &rows, text)?;
+            interrupt::deferred(|| image.write(&png))?;
+        }
+        for page in &self.pages {
+            let html = proof::proof_page(parents.map(Font::name), &self.fonts, &self.stops, &self.characters, text);
+            interrupt::deferred(|| page.write(html.as_bytes()))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! Draws the in-between of each glyph as an image: align, sketch, then denoise.
+
+mod align;
+mod sampler;
+mod sketch;
+mod style;
+
+use kurbo::Point;
+
+pub use align::Flow;
+pub use style::Style;
+
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::frame::Frame;
+use crate::geometry::{Outline, mix, mix_boxes, onto};
+use crate::options::{Method, Options};
+use crate::raster::Field;
+use crate::source::Measures;
+use sampler::Sampler;
+use sketch::Sketch;
+
+/// The characters that the models know, in the order of their classes. Any other has the null class.
+pub const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789\
+                            !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~ÆæßØøÞþÐðŒœ£€§ı";
+const NULL_CLASS: i32 = 109;
+/// Strokes thinner than this, in pixels, drown in noise or fall between pixels; they are drawn bolder.
+const THINNEST: f64 = 2.2;
+/// The most by which a drawing's edge is moved to restore its weight, in pixels.
+const MAX_INSET: f64 = 2.5;
+
+/// One glyph to draw.
+pub struct Subject<'a> {
+    pub character: Option<char>,
+    /// Upright, in units.
+    pub parents: &'a [Outline; 2],
+    pub frame: &'a Frame,
+    pub flow: &'a Flow,
+}
+
+impl Subject<'_> {
+    fn class(&self) -> i32 {
+        ALPHABET.chars().position(|c| Some(c) == self.character).map_or(NULL_CLASS, |class| class as i32)
+    }
+
+    fn in_pixels(&self) -> [Outline; 2] {
+        self.frame.place(self.parents)
+    }
+}
+
+/// An in-between glyph in the pixels of its frame.
+pub struct Drawing {
+    /// Positive in the ink, and a distance within a pixel of the edge.
+    pub field: Field,
+    /// How far inside the field's zero the true edge lies, in pixels.
+    pub inset: f64,
+}
+
+impl Drawing {
+    /// The image as grey levels, black ink on white.
+    pub fn grey(&self) -> Vec<u8> {
+        self.field.ink().map(|ink| ((1.0 - ink) * 127.5).round() as u8).collect()
+    }
+}
+
+/// The engine and the parents' style vectors, for the methods that need them.
+pub struct Models<'a> {
+    pub engine: &'a Engine,
+    pub styles: &'a [Style; 2],
+}
+
+/// Draws each subject with `share` of the first parent. Without models the drawing is the sketch.
+pub fn draw(
+    subjects: &[Subject],
+    share: f64,
+    measures: &Measures,
+    options: &Options,
+    models: Option<&Models>,
+) -> Result<Vec<Drawing>> {
+    let bolder =
+        |subject: &Subject| (THINNEST - measures.stem.min(measures.bar) / subject.frame.pixel()).max(0.0) / 2.0;
+    let sketches: Vec<_> = subjects.iter().map(|s| Sketch::new(&s.in_pixels(), s.flow, share, bolder(s))).collect();
+    let classes: Vec<_> = subjects.iter().map(Subject::class).collect();
+    let fields = match (models, options.method) {
+        (Some(models), Method::Fannet) => {
+            let decoded = style::decode(models.engine, &classes, &Style::mix(models.styles, share))?;
+            let placed = subjects.iter().zip(decoded).zip(sketches).map(|((subject, field), sketch)| {
+                // The decoder draws from the class alone, so it has nothing for a character that it does not know.
+                (subject.class() != NULL_CLASS).then(|| boxed(&field, subject, share)).flatten().unwrap_or(sketch.field)
+            });
+            placed.collect()
+        }
+        (Some(models), _) => Sampler { models, options, share }.redraw(&sketches, &classes)?,
+        (None, _) => sketches.into_iter().map(|sketch| sketch.field).collect(),
+    };
+    let weighed = subjects.iter().zip(fields).map(|(subject, field): (_, Field)| {
+        let [a, b] = subject.in_pixels().map(|outline| outline.weight().abs());
+        let inset = ((field.edges().outline().weight() - mix(a, b, share)) / 2.0).clamp(-MAX_INSET, MAX_INSET);
+        Drawing { field, inset }
+    });
+    Ok(weighed.collect())
+}
+
+/// A field that was drawn in a frame of its own, stretched to the subject's ink box.
+fn boxed(field: &Field, subject: &Subject, share: f64) -> Option<Field> {
+    let drawn = Some(field.edges().outline()).filter(|outline| !outline.is_empty())?;
+    let back = onto(mix_boxes(subject.in_pixels().map(|outline| outline.bounds()), share), drawn.bounds());
+    Some(Field::from_fn(|point: Point| field.at(back * point)))
+}

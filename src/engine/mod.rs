@@ -1,0 +1,208 @@
+//! Runs the models, on ONNX Runtime where it is installed and on a built-in engine otherwise.
+
+mod builtin;
+mod library;
+mod ort;
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use clap::ValueEnum;
+
+use crate::error::{Error, Result};
+
+/// Where the models should run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Device {
+    /// CUDA where it works, else the CPU
+    #[default]
+    Auto,
+    /// ONNX Runtime's CUDA provider, or an error
+    Cuda,
+    /// ONNX Runtime's CPU provider if it is installed, else the built-in engine
+    Cpu,
+    /// The built-in engine
+    Builtin,
+}
+
+/// What runs the models.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// ONNX Runtime's CUDA provider.
+    Cuda,
+    /// ONNX Runtime's CPU provider.
+    Cpu,
+    /// The engine that is part of this crate.
+    Builtin,
+}
+
+impl std::fmt::Display for Backend {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Cuda => "ONNX Runtime on CUDA",
+            Self::Cpu => "ONNX Runtime on the CPU",
+            Self::Builtin => "the built-in engine",
+        })
+    }
+}
+
+/// The networks; `models/README.md` gives their inputs and outputs.
+#[derive(Clone, Copy, Debug)]
+pub enum Model {
+    Encoder,
+    Decoder,
+    Aligner,
+    Denoiser,
+}
+
+const EMBEDDED: [(&str, &[u8]); 4] = [
+    ("encoder.onnx", include_bytes!("../../models/encoder.onnx")),
+    ("decoder.onnx", include_bytes!("../../models/decoder.onnx")),
+    ("aligner.onnx", include_bytes!("../../models/aligner.onnx")),
+    ("denoiser.onnx", include_bytes!("../../models/denoiser.onnx")),
+];
+
+/// One input of a model for a batch of glyphs.
+pub struct Input<'a> {
+    pub name: &'static str,
+    /// The dimensions after the batch.
+    pub shape: &'static [usize],
+    pub values: Values<'a>,
+}
+
+pub enum Values<'a> {
+    Floats(Cow<'a, [f32]>),
+    Classes(Cow<'a, [i32]>),
+}
+
+impl<'a> Input<'a> {
+    pub fn floats(name: &'static str, shape: &'static [usize], values: &'a [f32]) -> Self {
+        Self { name, shape, values: Values::Floats(values.into()) }
+    }
+
+    pub fn classes(values: &'a [i32]) -> Self {
+        Self { name: "class", shape: &[], values: Values::Classes(values.into()) }
+    }
+
+    /// Exactly `batch` glyphs from `start` on, filled up with zeros.
+    fn slice(&self, start: usize, batch: usize) -> Input<'_> {
+        fn padded<T: Copy + Default>(values: &[T], start: usize, length: usize) -> Cow<'_, [T]> {
+            let rest = &values[start..];
+            rest.get(..length)
+                .map_or_else(|| [rest, &vec![T::default(); length - rest.len()]].concat().into(), Cow::from)
+        }
+        let size: usize = self.shape.iter().product();
+        let values = match &self.values {
+            Values::Floats(values) => Values::Floats(padded(values, start * size, batch * size)),
+            Values::Classes(values) => Values::Classes(padded(values, start * size, batch * size)),
+        };
+        Input { name: self.name, shape: self.shape, values }
+    }
+
+    fn dimensions(&self, batch: usize) -> Vec<usize> {
+        [&[batch], self.shape].concat()
+    }
+}
+
+/// One loaded model, used by one thread at a time.
+trait Session: Send {
+    fn run(&mut self, batch: usize, inputs: &[Input]) -> std::result::Result<Vec<f32>, String>;
+}
+
+/// The models and the engine that runs them. Models load at their first use.
+pub struct Engine {
+    backend: Backend,
+    attempts: Vec<String>,
+    models: [Cow<'static, [u8]>; 4],
+    /// Sessions run on one core each and are made on demand, so that geometry and inference share the cores.
+    idle: [Mutex<Vec<Box<dyn Session>>>; 4],
+}
+
+impl Engine {
+    /// A `folder` replaces those of the embedded models that it has files for.
+    pub fn new(device: Device, folder: Option<&Path>) -> Result<Self> {
+        let models = read_models(folder)?;
+        let mut attempts = Vec::new();
+        let runtime = (device != Device::Builtin).then(|| library::load(&mut attempts)).flatten();
+        let mut backend = if runtime.is_some() { Backend::Cpu } else { Backend::Builtin };
+        if matches!(device, Device::Auto | Device::Cuda) {
+            match library::cuda(runtime.as_deref(), device == Device::Cuda, || ort::try_cuda(EMBEDDED[0].1)) {
+                Ok(()) => backend = Backend::Cuda,
+                Err(problem) if device == Device::Cuda => {
+                    return Err(Error::Device(format!("cannot use CUDA: {problem}")));
+                }
+                Err(problem) => attempts.push(format!("CUDA: {problem}")),
+            }
+        }
+        Ok(Self { backend, attempts, models, idle: Default::default() })
+    }
+
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// What was tried in choosing the backend, a line each.
+    pub fn attempts(&self) -> &[String] {
+        &self.attempts
+    }
+
+    /// The command that would install a faster backend.
+    pub fn upgrade(&self) -> Option<&'static str> {
+        library::upgrade(self.backend)
+    }
+
+    /// Tells sets of models apart.
+    pub fn digest(&self) -> u64 {
+        self.models.iter().fold(0, |seed, bytes| xxhash_rust::xxh3::xxh3_64_with_seed(bytes, seed))
+    }
+
+    /// Glyphs in one run of a model. It is constant, so that no glyph's result depends on the others.
+    pub fn batch(&self) -> usize {
+        if self.backend == Backend::Cuda { 64 } else { 4 }
+    }
+
+    /// The model's output for `count` glyphs, which must be `size` finite numbers for each.
+    pub fn run(&self, model: Model, count: usize, inputs: &[Input], size: usize) -> Result<Vec<f32>> {
+        let failed = |problem| Error::Model { name: EMBEDDED[model as usize].0.into(), problem };
+        let idle = || self.idle[model as usize].lock().unwrap_or_else(PoisonError::into_inner);
+        let (bytes, batch) = (&self.models[model as usize], self.batch());
+        let waiting = idle().pop();
+        let mut session = match (waiting, self.backend) {
+            (Some(session), _) => session,
+            (None, Backend::Builtin) => builtin::session(bytes).map_err(failed)?,
+            (None, backend) => ort::session(bytes, backend == Backend::Cuda).map_err(failed)?,
+        };
+        let mut output = Vec::new();
+        for start in (0..count).step_by(batch) {
+            let slices: Vec<_> = inputs.iter().map(|input| input.slice(start, batch)).collect();
+            let values = session.run(batch, &slices).map_err(failed)?;
+            if values.len() != batch * size {
+                return Err(failed(format!("it gave {} numbers for a glyph, not {size}", values.len() / batch)));
+            }
+            output.extend(&values[..size * batch.min(count - start)]);
+        }
+        idle().push(session);
+        if output.iter().all(|value: &f32| value.is_finite()) {
+            Ok(output)
+        } else {
+            Err(failed("its output is not finite".into()))
+        }
+    }
+}
+
+fn read_models(folder: Option<&Path>) -> Result<[Cow<'static, [u8]>; 4]> {
+    let mut models = EMBEDDED.map(|(_, bytes)| Cow::Borrowed(bytes));
+    let Some(folder) = folder else { return Ok(models) };
+    for (model, (name, _)) in models.iter_mut().zip(EMBEDDED) {
+        let path = folder.join(name);
+        if path.exists() {
+            *model = std::fs::read(&path).map_err(|source| Error::Read { path, source })?.into();
+        }
+    }
+    if models.iter().all(|model| matches!(model, Cow::Borrowed(_))) {
+        let source = std::io::Error::other(format!("it holds none of {}", EMBEDDED.map(|model| model.0).join(", ")));
+        return Err(Error::Read { path: folder.into(), source });
+    }
+    Ok(models)
+}

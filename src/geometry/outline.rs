@@ -1,0 +1,198 @@
+//! Outlines as closed loops of cubics, with the ink on the left of the direction of travel.
+
+use kurbo::{
+    Affine, BezPath, CubicBez, ParamCurve, ParamCurveArea, ParamCurveDeriv, ParamCurveExtrema, PathEl, PathSeg, Point,
+    Rect, Vec2,
+};
+
+use super::unit;
+
+/// Segments shorter than this, in units, are repeated points.
+const DEGENERATE: f64 = 0.05;
+/// A curve whose handles lie this close to its chord, in units, is a line.
+const FLAT: f64 = 0.3;
+
+/// A cubic that remembers being a line, so that lines and curves interpolate alike.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    pub curve: CubicBez,
+    pub is_line: bool,
+}
+
+impl Segment {
+    pub fn line(from: Point, to: Point) -> Self {
+        let curve = CubicBez::new(from, from.lerp(to, 1.0 / 3.0), from.lerp(to, 2.0 / 3.0), to);
+        Self { curve, is_line: true }
+    }
+
+    /// A curve, or a line if it does not bend.
+    pub fn cubic(curve: CubicBez) -> Self {
+        let chord = unit(curve.p3 - curve.p0);
+        let on_chord = |p: Point| chord.cross(p - curve.p0).abs() < FLAT;
+        if chord != Vec2::ZERO && on_chord(curve.p1) && on_chord(curve.p2) {
+            Self::line(curve.p0, curve.p3)
+        } else {
+            Self { curve, is_line: false }
+        }
+    }
+
+    pub fn points(&self) -> [Point; 4] {
+        [self.curve.p0, self.curve.p1, self.curve.p2, self.curve.p3]
+    }
+
+    pub fn map(&self, f: impl Fn(Point) -> Point) -> Self {
+        let [a, b, c, d] = self.points().map(f);
+        if self.is_line { Self::line(a, d) } else { Self { curve: CubicBez::new(a, b, c, d), is_line: false } }
+    }
+
+    /// The unit tangent, also where a handle is retracted.
+    pub fn tangent(&self, t: f64) -> Vec2 {
+        let found = unit(self.curve.deriv().eval(t.clamp(1e-4, 1.0 - 1e-4)).to_vec2());
+        if found == Vec2::ZERO { unit(self.curve.p3 - self.curve.p0) } else { found }
+    }
+
+    /// The arc length, within a percent or two for a curve that turns a quarter or less.
+    pub fn length(&self) -> f64 {
+        let [a, b, c, d] = self.points();
+        (a.distance(b) + b.distance(c) + c.distance(d) + a.distance(d)) / 2.0
+    }
+}
+
+/// One closed loop. Each segment starts where the one before it ends.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Contour {
+    pub segments: Vec<Segment>,
+}
+
+impl Contour {
+    pub fn polygon(corners: &[Point]) -> Self {
+        let next = corners.iter().cycle().skip(1);
+        Self { segments: corners.iter().zip(next).map(|(a, b)| Segment::line(*a, *b)).collect() }
+    }
+
+    /// Positive around ink, negative around a counter.
+    pub fn area(&self) -> f64 {
+        self.segments.iter().map(|s| s.curve.signed_area()).sum()
+    }
+
+    pub fn length(&self) -> f64 {
+        self.segments.iter().map(Segment::length).sum()
+    }
+
+    pub fn bounds(&self) -> Rect {
+        union(self.segments.iter().map(|s| s.curve.bounding_box()))
+    }
+
+    pub fn map(&self, f: impl Fn(Point) -> Point) -> Self {
+        Self { segments: self.segments.iter().map(|s| s.map(&f)).collect() }
+    }
+
+    pub fn reversed(&self) -> Self {
+        let back = |s: &Segment| Segment { curve: CubicBez::new(s.curve.p3, s.curve.p2, s.curve.p1, s.curve.p0), ..*s };
+        Self { segments: self.segments.iter().rev().map(back).collect() }
+    }
+
+    /// A polygon that stays within `tolerance` of the contour.
+    pub fn flatten(&self, tolerance: f64) -> Vec<Point> {
+        let mut points = Vec::new();
+        for segment in &self.segments {
+            let [a, b, c, d] = segment.points();
+            let bend = ((a - b) + (c - b)).length().max(((b - c) + (d - c)).length());
+            let steps = (0.75 * bend / tolerance).sqrt().ceil().clamp(1.0, 64.0) as usize;
+            points.extend((0..steps).map(|i| segment.curve.eval(i as f64 / steps as f64)));
+        }
+        points
+    }
+}
+
+/// The contours of one shape.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    pub contours: Vec<Contour>,
+}
+
+impl Outline {
+    /// Closes every subpath, and drops repeated points and stray ones.
+    pub fn from_path(path: &BezPath) -> Self {
+        let subpaths = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+        let contours = subpaths.filter_map(|elements| {
+            let mut segments: Vec<Segment> = Vec::new();
+            for found in kurbo::segments(elements.iter().copied().chain([PathEl::ClosePath])) {
+                let segment = match found {
+                    PathSeg::Line(line) => Segment::line(line.p0, line.p1),
+                    curve => Segment::cubic(curve.to_cubic()),
+                };
+                if segment.length() > DEGENERATE {
+                    segments.push(segment);
+                }
+            }
+            let mut end = segments.last()?.curve.p3;
+            for segment in &mut segments {
+                segment.curve.p0 = std::mem::replace(&mut end, segment.curve.p3);
+            }
+            Some(Contour { segments })
+        });
+        Self { contours: contours.collect() }
+    }
+
+    pub fn to_path(&self) -> BezPath {
+        let mut path = BezPath::new();
+        for contour in &self.contours {
+            let Some(first) = contour.segments.first() else { continue };
+            path.move_to(first.curve.p0);
+            for &Segment { curve, is_line } in &contour.segments {
+                if is_line { path.line_to(curve.p3) } else { path.curve_to(curve.p1, curve.p2, curve.p3) }
+            }
+            path.close_path();
+        }
+        path
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.contours.is_empty()
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = &Segment> {
+        self.contours.iter().flat_map(|contour| &contour.segments)
+    }
+
+    pub fn bounds(&self) -> Rect {
+        union(self.contours.iter().map(Contour::bounds))
+    }
+
+    pub fn area(&self) -> f64 {
+        self.contours.iter().map(Contour::area).sum()
+    }
+
+    pub fn length(&self) -> f64 {
+        self.contours.iter().map(Contour::length).sum()
+    }
+
+    /// The mean thickness of the strokes: a long strip has twice its area over its perimeter.
+    pub fn weight(&self) -> f64 {
+        2.0 * self.area() / self.length().max(DEGENERATE)
+    }
+
+    /// The number of pieces and of counters.
+    pub fn topology(&self) -> (usize, usize) {
+        let pieces = self.contours.iter().filter(|contour| contour.area() > 0.0).count();
+        (pieces, self.contours.len() - pieces)
+    }
+
+    pub fn map(&self, f: impl Fn(Point) -> Point) -> Self {
+        Self { contours: self.contours.iter().map(|contour| contour.map(&f)).collect() }
+    }
+
+    /// On whole units, without the segments that this shrinks to nothing.
+    pub fn rounded(&self) -> Self {
+        Self::from_path(&self.map(Point::round).to_path())
+    }
+
+    pub fn transformed(&self, affine: Affine) -> Self {
+        self.map(|point| affine * point)
+    }
+}
+
+fn union(boxes: impl Iterator<Item = Rect>) -> Rect {
+    boxes.reduce(|a, b| a.union(b)).unwrap_or_default()
+}

@@ -1,0 +1,149 @@
+//! What a blend is called, and what it says of its parents, its recipe and its licence.
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::style::Style;
+use crate::error::{Error, Result};
+use crate::geometry::mix;
+use crate::options::Options;
+use crate::source::{Embedding, Font};
+
+/// The longest family name that Word and other GDI programs find.
+const MAX_FAMILY: usize = 31;
+const OFL: &str = "This Font Software is licensed under the SIL Open Font License, Version 1.1.";
+const OFL_URL: &str = "https://openfontlicense.org";
+
+/// All that decides a blend, apart from the models.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    pub fonts: [&'a Font; 2],
+    pub options: &'a Options,
+    /// λ, or `None` for a variable font.
+    pub share: Option<f64>,
+}
+
+impl Recipe<'_> {
+    /// The same for the same recipe, wherever the parents' files are.
+    pub fn digest(&self) -> u64 {
+        let Options { method, outlines, seed, steps, guidance, chars, from_a, from_b, name, style, .. } = self.options;
+        let settings = (method, outlines, seed, steps, guidance, chars, from_a, from_b, name, style);
+        xxh3_64(format!("{:?}", (self.fonts.map(|font| font.digest), self.share, settings)).as_bytes())
+    }
+
+    /// Such as "40% Lato + 60% Spectral".
+    pub fn summary(&self) -> String {
+        let [a, b] = self.fonts.map(Font::name);
+        let percent = |share: f64| (share * 1000.0).round() / 10.0;
+        self.share.map_or_else(
+            || format!("{a} to {b}, variable"),
+            |share| format!("{}% {a} + {}% {b}", percent(share), percent(1.0 - share)),
+        )
+    }
+
+    /// Four syllables, which make 41 million names, and never a parent's: the OFL often reserves those.
+    fn invented_name(&self) -> String {
+        const SOUNDS: [&[u8]; 2] = [b"bdfghjklmnprstvz", b"aeiou"];
+        let reserved = self.fonts.map(|font| font.info.family.to_lowercase());
+        let mut digest = self.digest();
+        loop {
+            digest = xxh3_64_with_seed(b"name", digest);
+            let sounds = digest.to_le_bytes().into_iter().zip(SOUNDS.iter().cycle());
+            let name: String = sounds.map(|(byte, set)| char::from(set[usize::from(byte) % set.len()])).collect();
+            if !reserved.iter().flat_map(|family| family.split(' ')).any(|word| word.len() > 1 && name.contains(word)) {
+                return name[..1].to_uppercase() + &name[1..];
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Identity {
+    pub family: String,
+    pub style: Style,
+    pub postscript_name: String,
+    pub width_class: u16,
+    pub description: String,
+    pub copyright: String,
+    pub licence: String,
+    pub licence_url: Option<&'static str>,
+    /// The stricter of the parents' embedding settings.
+    pub fs_type: u16,
+    /// The parents that are not known to be under the OFL.
+    pub unlicensed: Vec<String>,
+}
+
+impl Identity {
+    pub fn new(recipe: &Recipe) -> Result<Self> {
+        let Recipe { fonts: fonts @ [a, b], options, share } = *recipe;
+        let middle = share.unwrap_or(0.5);
+        let family = options.name.as_deref().map_or_else(|| recipe.invented_name(), |name| name.trim().into());
+        let style = options.style.as_deref().map_or_else(|| Style::inferred(fonts, middle), Style::named);
+        let notices = |text: &dyn Fn(&Font) -> String| {
+            let mut each: Vec<_> = fonts.into_iter().map(text).filter(|text| !text.is_empty()).collect();
+            each.dedup();
+            each.join(" ")
+        };
+        let unlicensed: Vec<String> =
+            fonts.iter().filter(|font| !font.info.is_ofl()).map(|font| font.name().into()).collect();
+        let terms = |font: &Font| match format!("{} {}", font.info.licence, font.info.licence_url).trim() {
+            "" => format!("{} states no licence.", font.name()),
+            stated => format!("The licence of {}: {stated}", font.name()),
+        };
+        let own_terms =
+            if unlicensed.is_empty() { OFL } else { "This font derives from two others, and the terms of both apply." };
+        let embedding = match a.info.embedding.max(b.info.embedding) {
+            Embedding::Installable => 0,
+            Embedding::Editable => 8,
+            Embedding::PreviewAndPrint => 4,
+            Embedding::Restricted => 2,
+        };
+        let identity = Self {
+            postscript_name: format!("{}-{}", postscript(&family), postscript(&style.name)),
+            family,
+            style,
+            width_class: mix(a.info.width_class, b.info.width_class, middle).round() as u16,
+            description: description(recipe),
+            copyright: notices(&|font| font.info.copyright.clone()),
+            licence: format!("{own_terms} {}", notices(&terms)),
+            licence_url: unlicensed.is_empty().then_some(OFL_URL),
+            fs_type: embedding | a.info.embedding_flags | b.info.embedding_flags,
+            unlicensed,
+        };
+        let linked = identity.linked_family();
+        if linked.encode_utf16().count() > MAX_FAMILY {
+            return Err(Error::Option(format!(
+                "the name {linked:?} is over the {MAX_FAMILY} characters that Windows allows a family"
+            )));
+        }
+        Ok(identity)
+    }
+
+    /// The name under which programs that know only Regular, Bold and their italics list the font.
+    pub fn linked_family(&self) -> String {
+        [self.family.as_str()].into_iter().chain(self.style.unlinked()).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn full_name(&self) -> String {
+        format!("{} {}", self.family, self.style.name)
+    }
+}
+
+fn description(recipe: &Recipe) -> String {
+    let Options { method, outlines, seed, steps, guidance, from_a, from_b, .. } = recipe.options;
+    let chosen = [("first", from_a), ("second", from_b)].into_iter().filter(|(_, chars)| !chars.is_empty());
+    let chosen: String = chosen
+        .map(|(which, chars)| format!(", {} from the {which}", chars.iter().take(200).collect::<String>()))
+        .collect();
+    let outlines = format!("{outlines:?}").to_lowercase();
+    format!(
+        "{}. Blended by fontblend: method {method}, {outlines} outlines, seed {seed}, {steps} steps, guidance {guidance}{chosen}.",
+        recipe.summary()
+    )
+}
+
+/// ASCII letters and digits, with a hash in place of any others, so that unlike names stay unlike.
+/// It is safe as a file name too.
+fn postscript(name: &str) -> String {
+    let ascii: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
+    if name.is_ascii() { ascii } else { format!("{:.24}{:06X}", ascii, xxh3_64(name.as_bytes()) >> 40) }
+}

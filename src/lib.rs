@@ -1,0 +1,49 @@
+//! Blends any two fonts into a new one.
+//!
+//! Each letter is rasterized, interpolated by diffusion models, and given curves that come from
+//! the parents' own outlines. Throughout, λ is the share of the first font.
+//!
+//! ```
+//! use fontblend::{Blender, Device, Font, Format, Options, Pair};
+//!
+//! let (a, b) = (Font::open("fonts/Lato-Regular.ttf")?, Font::open("fonts/EBGaramond12-Regular.otf")?);
+//! let blender = Blender::new(Device::Auto)?;
+//! let mut options = Options::default();
+//! options.chars = Some("Hello".chars().collect());
+//! let blend = Pair::new(&blender, &a, &b, options)?.blend(0.4)?;
+//! assert!(blend.encode(Format::Otf)?.starts_with(b"OTTO"));
+//! # Ok::<(), fontblend::Error>(())
+//! ```
+
+mod blend;
+mod blender;
+mod corpus;
+mod draw;
+mod engine;
+mod error;
+mod frame;
+mod geometry;
+mod layout;
+mod options;
+mod output;
+mod pair;
+mod raster;
+mod repertoire;
+mod source;
+mod vectorize;
+
+pub use blend::Blend;
+pub use blender::Blender;
+pub use draw::ALPHABET;
+pub use engine::{Backend, Device};
+pub use error::{Error, Result};
+pub use options::{Method, Options, Outlines};
+pub use output::{Destination, Format, Stamp};
+pub use pair::{Pair, Progress};
+pub use repertoire::LeftOut;
+pub use source::{Font, Instance};
+
+/// Specimens and web pages that show blends.
+pub mod proof {
+    pub use crate::output::{GalleryItem, Stop, gallery, proof_page, specimen};
+}

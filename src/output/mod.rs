@@ -1,0 +1,98 @@
+//! A writer for each format, and the care that keeps files safe. The only code that knows tables.
+
+mod cff;
+mod destination;
+mod glyf;
+mod gpos;
+mod gsub;
+mod headers;
+mod lookups;
+mod name;
+mod os2;
+mod picture;
+mod proof;
+mod sfnt;
+mod stamp;
+mod ufo;
+mod variations;
+
+use std::path::Path;
+
+pub use destination::Destination;
+pub use picture::grey_png;
+pub use proof::{GalleryItem, Stop, gallery, proof_page, specimen};
+pub use stamp::Stamp;
+
+use crate::error::{Error, Result};
+use crate::layout::Typeface;
+
+/// A kind of font file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// TrueType, with quadratic outlines.
+    Ttf,
+    /// OpenType with cubic CFF outlines.
+    Otf,
+    /// TrueType packed for the web.
+    Woff2,
+    /// A folder of sources for a font editor.
+    Ufo,
+}
+
+impl Format {
+    /// The format that a path's extension names.
+    pub fn of(path: &Path) -> Result<Self> {
+        match extension(path).as_str() {
+            "ttf" => Ok(Self::Ttf),
+            "otf" => Ok(Self::Otf),
+            "woff2" => Ok(Self::Woff2),
+            "ufo" => Ok(Self::Ufo),
+            _ => Err(Error::Option(format!("{} must end in .ttf, .otf, .woff2 or .ufo", path.display()))),
+        }
+    }
+
+    /// Checks that the format can hold a variable font.
+    pub fn check_variable(self) -> Result<()> {
+        match self {
+            Self::Ttf | Self::Woff2 => Ok(()),
+            _ => Err(Error::Option("a variable font must be written as .ttf or .woff2".into())),
+        }
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whatever a table builder reports.
+type Built<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn build_error(error: impl ToString) -> Error {
+    Error::Build(error.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+/// The bytes of a font file.
+pub fn encode(typeface: &Typeface, stamp: &Stamp, format: Format) -> Result<Vec<u8>> {
+    /// Brotli's last two levels take ten times as long, for a few percent.
+    const WOFF2_QUALITY: u8 = 9;
+    if typeface.is_variable() {
+        format.check_variable()?;
+    }
+    let sfnt = |cubic| sfnt::build(typeface, stamp, cubic).map_err(build_error);
+    match format {
+        Format::Ttf => sfnt(false),
+        Format::Otf => sfnt(true),
+        Format::Woff2 => ttf2woff2::encode_no_transform(&sfnt(false)?, WOFF2_QUALITY.into()).map_err(build_error),
+        Format::Ufo => Err(Error::Option("a UFO is a folder, so it can only be saved".into())),
+    }
+}
+
+/// Writes a font in the format that the destination's extension names.
+pub fn save(typeface: &Typeface, stamp: &Stamp, destination: &Destination) -> Result<()> {
+    match Format::of(destination.path())? {
+        Format::Ufo if !typeface.is_variable() => {
+            destination.write_folder(|folder| ufo::write(typeface, stamp, folder))
+        }
+        format => destination.write(&encode(typeface, stamp, format)?),
+    }
+}

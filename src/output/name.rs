@@ -1,0 +1,33 @@
+//! <https://learn.microsoft.com/typography/opentype/spec/name>
+
+use write_fonts::tables::name::{Name, NameRecord};
+use write_fonts::types::NameId;
+
+use super::Stamp;
+use crate::layout::Identity;
+
+pub const VERSION: &str = concat!("Version 1.000; fontblend ", env!("CARGO_PKG_VERSION"));
+
+/// `labels` are the names that other tables refer to.
+pub fn table(identity: &Identity, stamp: &Stamp, labels: Vec<(NameId, String)>) -> Name {
+    let mut names = vec![
+        (NameId::COPYRIGHT_NOTICE, identity.copyright.clone()),
+        (NameId::FAMILY_NAME, identity.linked_family()),
+        (NameId::SUBFAMILY_NAME, identity.style.linked().into()),
+        // Font caches go by this, so it changes whenever the outlines may have.
+        (NameId::UNIQUE_ID, format!("{};{}", identity.postscript_name, stamp.fingerprint)),
+        (NameId::FULL_NAME, identity.full_name()),
+        (NameId::VERSION_STRING, VERSION.into()),
+        (NameId::POSTSCRIPT_NAME, identity.postscript_name.clone()),
+        (NameId::DESCRIPTION, identity.description.clone()),
+        (NameId::LICENSE_DESCRIPTION, identity.licence.clone()),
+        (NameId::LICENSE_URL, identity.licence_url.unwrap_or_default().into()),
+    ];
+    if identity.style.name != identity.style.linked() {
+        names.push((NameId::TYPOGRAPHIC_FAMILY_NAME, identity.family.clone()));
+        names.push((NameId::TYPOGRAPHIC_SUBFAMILY_NAME, identity.style.name.clone()));
+    }
+    let filled = names.into_iter().chain(labels).filter(|(_, text)| !text.is_empty());
+    // Windows, Unicode, American English: the one set that every platform reads.
+    Name::new(filled.map(|(id, text)| NameRecord::new(3, 1, 0x409, id, text.into())).collect())
+}

@@ -1,0 +1,7 @@
+//! Proofs to look at: a specimen image, a page with a λ slider, and a gallery of a batch.
+
+mod pages;
+mod specimen;
+
+pub use pages::{GalleryItem, Stop, gallery, is_ours, proof_page};
+pub use specimen::specimen;

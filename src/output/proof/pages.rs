@@ -1,0 +1,75 @@
+//! Web pages. Names and text reach them only as JSON, which their scripts put into text nodes.
+
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// What a page ends with, before the hash of everything above.
+const SEAL: &str = "<!-- fontblend ";
+
+/// One position of a proof page's slider.
+#[derive(Clone, Debug, Serialize)]
+pub struct Stop {
+    /// λ.
+    pub share: f64,
+    /// The method's name.
+    pub method: String,
+    /// The index of the font that shows it.
+    pub font: usize,
+    /// Such as "40% Lato + 60% Spectral".
+    pub summary: String,
+    /// The characters worth a look.
+    pub doubtful: String,
+    /// The quoted command that makes this blend as a web font.
+    pub command: String,
+    /// The family name that the command gives it.
+    pub family: String,
+    /// The file that the command writes.
+    pub file: String,
+}
+
+/// One blend in a gallery.
+#[derive(Clone, Debug, Serialize)]
+pub struct GalleryItem {
+    /// Such as "40% Lato + 60% Spectral".
+    pub summary: String,
+    /// The parts of the path from the page's folder to the font.
+    pub path: Vec<String>,
+    /// The characters worth a look.
+    pub doubtful: String,
+}
+
+/// A self-contained page with a λ slider. `fonts` are WOFF2 files.
+pub fn proof_page(parents: [&str; 2], fonts: &[Vec<u8>], stops: &[Stop], characters: &str, text: &str) -> String {
+    let fonts: Vec<_> = fonts.iter().map(|font| BASE64_STANDARD.encode(font)).collect();
+    page(
+        include_str!("proof.html"),
+        &json!({ "parents": parents, "fonts": fonts, "stops": stops, "characters": characters, "text": text }),
+    )
+}
+
+/// A page that sets `text` in each font, those with the fewest doubtful glyphs first.
+pub fn gallery(mut items: Vec<GalleryItem>, text: &str) -> String {
+    items.sort_by_key(|item| item.doubtful.chars().filter(char::is_ascii).count());
+    page(include_str!("gallery.html"), &json!({ "items": items, "text": text }))
+}
+
+fn page(template: &str, data: &Value) -> String {
+    // Escaped, no `<` can end the script element or open a comment in it.
+    let body = template
+        .replace("/*STYLE*/", include_str!("style.css"))
+        .replace("\"DATA\"", &data.to_string().replace('<', "\\u003c"));
+    format!("{body}{}", seal(&body))
+}
+
+fn seal(body: &str) -> String {
+    format!("{SEAL}{:016x} -->\n", xxh3_64(body.as_bytes()))
+}
+
+pub fn is_ours(path: &Path) -> bool {
+    std::fs::read_to_string(path)
+        .is_ok_and(|page| page.rfind(SEAL).is_some_and(|end| page[end..] == seal(&page[..end])))
+}

@@ -1,0 +1,46 @@
+//! Puts the tables together: <https://learn.microsoft.com/typography/opentype/spec/otff>
+
+use kurbo::Rect;
+use skrifa::raw::FontRef;
+use write_fonts::FontBuilder;
+use write_fonts::tables::cmap::Cmap;
+use write_fonts::types::GlyphId;
+
+use super::{Built, Stamp, cff, glyf, gpos, gsub, headers, name, os2, variations};
+use crate::layout::Typeface;
+
+/// What the other tables need to know of the outlines, once those are rounded.
+pub struct Ink {
+    /// Each glyph's box in the default master.
+    pub boxes: Vec<Option<Rect>>,
+    /// The box of all glyphs in all masters.
+    pub reach: Rect,
+    pub long_loca: bool,
+}
+
+impl Ink {
+    pub fn bounds(&self) -> Rect {
+        union(&self.boxes)
+    }
+}
+
+pub fn union(boxes: &[Option<Rect>]) -> Rect {
+    boxes.iter().flatten().copied().reduce(|a, b| a.union(b)).unwrap_or_default()
+}
+
+/// A TrueType font, or with `cubic` a CFF one.
+pub fn build(typeface: &Typeface, stamp: &Stamp, cubic: bool) -> Built<Vec<u8>> {
+    let mut font = FontBuilder::new();
+    let ink = if cubic { cff::add(&mut font, typeface)? } else { glyf::add(&mut font, typeface)? };
+    let glyphs = typeface.default_master().glyphs.iter().zip(0..);
+    font.add_table(&Cmap::from_mappings(glyphs.filter_map(|(glyph, id)| Some((glyph.character?, GlyphId::new(id)))))?)?;
+    headers::add(&mut font, typeface, &ink, cubic)?;
+    font.add_table(&os2::table(typeface, &ink))?;
+    gpos::add(&mut font, typeface, cubic)?;
+    gsub::add(&mut font, typeface)?;
+    let labels = if typeface.is_variable() { variations::add(&mut font, typeface)? } else { Vec::new() };
+    font.add_table(&name::table(&typeface.identity, stamp, labels))?;
+    let unstamped = font.build();
+    let unstamped = FontRef::new(&unstamped)?;
+    Ok(FontBuilder::new().add_table(&stamp.table(&unstamped)?)?.copy_missing_tables(unstamped).build())
+}

@@ -1,0 +1,136 @@
+//! Sources for a font editor: <https://unifiedfontobject.org/versions/ufo3/>
+
+use std::path::Path;
+
+use kurbo::Point;
+use norad::fontinfo::StyleMapStyle;
+use norad::{AffineTransform, Anchor, Component, ContourPoint, FontInfo, Name, PointType};
+
+use super::{Built, Stamp, headers, name};
+use crate::geometry::{Contour, turn};
+use crate::layout::{Glyph, Master, Typeface};
+use crate::source::EM;
+
+/// A join that turns less than this, in radians, is marked smooth.
+const SMOOTH: f64 = 0.06;
+
+pub fn write(typeface: &Typeface, stamp: &Stamp, folder: &Path) -> Built<()> {
+    let master = typeface.default_master();
+    let mut font = norad::Font::new();
+    font.font_info = info(typeface)?;
+    for glyph in &master.glyphs {
+        font.default_layer_mut().insert_glyph(convert(master, glyph)?);
+    }
+    let order: Vec<_> = master.glyphs.iter().map(|glyph| glyph.name.clone().into()).collect();
+    font.lib.insert("public.glyphOrder".into(), order.into());
+    kerning(master, &mut font)?;
+    let rules = master.ligatures.iter().map(|(letters, glyph)| {
+        let letters: Vec<&str> = letters.iter().map(|letter| &*master.glyphs[*letter].name).collect();
+        format!("    sub {} by {};\n", letters.join(" "), master.glyphs[*glyph].name)
+    });
+    if !master.ligatures.is_empty() {
+        font.features = format!("feature liga {{\n{}}} liga;\n", rules.collect::<String>());
+    }
+    font.save(folder)?;
+    stamp.add_to_folder(folder)
+}
+
+fn convert(master: &Master, glyph: &Glyph) -> Built<norad::Glyph> {
+    let mut result = norad::Glyph::new(&glyph.name);
+    result.width = glyph.advance;
+    result.codepoints.set(glyph.character);
+    result.contours = glyph.outline.rounded().contours.iter().map(contour).collect();
+    for (part, shift) in &glyph.components {
+        let placed = AffineTransform { x_offset: shift.x, y_offset: shift.y, ..AffineTransform::default() };
+        result.components.push(Component::new(Name::new(&master.glyphs[*part].name)?, placed, None));
+    }
+    let anchors =
+        glyph.anchors.iter().map(|anchor| ("", anchor)).chain(glyph.attachment.iter().map(|anchor| ("_", anchor)));
+    for (prefix, (place, point)) in anchors {
+        result.anchors.push(Anchor::new(
+            point.x,
+            point.y,
+            Some(Name::new(&format!("{prefix}{}", place.name()))?),
+            None,
+            None,
+        ));
+    }
+    Ok(result)
+}
+
+fn contour(contour: &Contour) -> norad::Contour {
+    let point = |at: Point, kind, smooth| ContourPoint::new(at.x, at.y, kind, smooth, None, None);
+    let mut points = Vec::new();
+    for (segment, next) in contour.segments.iter().zip(contour.segments.iter().cycle().skip(1)) {
+        let [_, first, second, end] = segment.points();
+        let smooth = !(segment.is_line && next.is_line) && turn(segment.tangent(1.0), next.tangent(0.0)).abs() < SMOOTH;
+        if !segment.is_line {
+            points.extend([first, second].map(|handle| point(handle, PointType::OffCurve, false)));
+        }
+        points.push(point(end, if segment.is_line { PointType::Line } else { PointType::Curve }, smooth));
+    }
+    // Editors take the first point as the contour's start, so it should be a node.
+    points.rotate_right(1);
+    norad::Contour::new(points, None)
+}
+
+/// A group for each class, named after its first member.
+fn kerning(master: &Master, font: &mut norad::Font) -> Built<()> {
+    let mut names = [std::collections::BTreeMap::new(), std::collections::BTreeMap::new()];
+    for glyph in &master.glyphs {
+        for (side, class) in glyph.kerning.iter().enumerate().filter_map(|(side, class)| Some((side, (*class)?))) {
+            let group =
+                names[side].entry(class).or_insert(Name::new(&format!("public.kern{}.{}", side + 1, glyph.name))?);
+            font.groups.entry(group.clone()).or_default().push(Name::new(&glyph.name)?);
+        }
+    }
+    for (row, first) in &names[0] {
+        for (column, second) in names[1].iter().filter(|(column, _)| master.kerning[*row][**column] != 0) {
+            font.kerning.entry(first.clone()).or_default().insert(second.clone(), master.kerning[*row][*column].into());
+        }
+    }
+    Ok(())
+}
+
+fn info(typeface: &Typeface) -> Built<FontInfo> {
+    let (identity, master) = (&typeface.identity, typeface.default_master());
+    let (measures, line) = (master.measures, master.line);
+    Ok(FontInfo {
+        family_name: Some(identity.family.clone()),
+        style_name: Some(identity.style.name.clone()),
+        style_map_family_name: Some(identity.linked_family()),
+        style_map_style_name: Some(match (identity.style.is_bold(), identity.style.is_italic) {
+            (false, false) => StyleMapStyle::Regular,
+            (true, false) => StyleMapStyle::Bold,
+            (false, true) => StyleMapStyle::Italic,
+            (true, true) => StyleMapStyle::BoldItalic,
+        }),
+        postscript_font_name: Some(identity.postscript_name.clone()),
+        version_major: Some(1),
+        version_minor: Some(0),
+        open_type_name_version: Some(name::VERSION.into()),
+        copyright: Some(identity.copyright.clone()),
+        open_type_name_description: Some(identity.description.clone()),
+        open_type_name_license: Some(identity.licence.clone()),
+        open_type_name_license_url: identity.licence_url.map(Into::into),
+        open_type_os2_type: Some((0..16).filter(|bit| identity.fs_type >> bit & 1 == 1).collect()),
+        open_type_os2_weight_class: Some(identity.style.weight_class.into()),
+        open_type_os2_selection: Some(vec![7]), // USE_TYPO_METRICS
+        units_per_em: Some(EM.try_into()?),
+        ascender: Some(measures.ascender.round()),
+        cap_height: Some(measures.cap_height.round()),
+        x_height: Some(measures.x_height.round()),
+        descender: Some(measures.descender.round()),
+        italic_angle: Some(headers::italic_angle(typeface)),
+        open_type_hhea_ascender: Some(line.ascender as i32),
+        open_type_hhea_descender: Some(line.descender as i32),
+        open_type_hhea_line_gap: Some(line.line_gap as i32),
+        open_type_os2_typo_ascender: Some(line.ascender as i32),
+        open_type_os2_typo_descender: Some(line.descender as i32),
+        open_type_os2_typo_line_gap: Some(line.line_gap as i32),
+        postscript_is_fixed_pitch: Some(master.pitch().is_some()),
+        postscript_underline_position: Some(headers::UNDERLINE_POSITION),
+        postscript_underline_thickness: Some(headers::rule(typeface).into()),
+        ..FontInfo::default()
+    })
+}

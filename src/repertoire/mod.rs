@@ -1,0 +1,264 @@
+//! Which glyphs a blend has, and the distinct shapes from which they are built.
+
+mod accents;
+mod coverage;
+mod stand_in;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use kurbo::Vec2;
+use rayon::prelude::*;
+use skrifa::GlyphId;
+
+pub use coverage::LeftOut;
+
+use crate::error::{Error, Result};
+use crate::geometry::Outline;
+use crate::source::{EM, Font, Glyph};
+
+/// The ligatures that are kept where both parents have them, longest first.
+const LIGATURES: [&str; 7] = ["ffi", "ffl", "ff", "fi", "fl", "fj", "ft"];
+/// The width of a space that a parent lacks.
+const SPACE: f64 = 0.26 * EM;
+/// The most glyphs that leave room, under the formats' limits, for a variable font's alternates.
+const MAX_GLYPHS: usize = 32_000;
+
+/// One of the two parents, as an index.
+pub type Side = usize;
+
+/// Something to draw once, however many glyphs show it.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    /// The character that it is, unless it is a ligature or a piece of one.
+    pub character: Option<char>,
+    /// Both parents' outlines, upright.
+    pub parents: [Outline; 2],
+    /// The only parent that draws it; the other's outline is then a scaled copy.
+    pub only: Option<Side>,
+}
+
+/// What a glyph shows.
+#[derive(Clone, Debug)]
+pub enum Content {
+    Drawn(Box<Shape>),
+    /// Other entries, each with its upright offset in both parents. None at all for a space.
+    Parts(Vec<(usize, [Vec2; 2])>),
+}
+
+/// One glyph of the blend.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: String,
+    /// The character that maps to it. Ligatures and the parts of accented letters have none.
+    pub character: Option<char>,
+    /// The letters that a ligature replaces.
+    pub joins: Option<&'static str>,
+    pub ids: [Option<GlyphId>; 2],
+    pub advances: [f64; 2],
+    pub content: Content,
+}
+
+impl Entry {
+    pub fn shape(&self) -> Option<&Shape> {
+        if let Content::Drawn(shape) = &self.content { Some(shape) } else { None }
+    }
+
+    pub fn parts(&self) -> &[(usize, [Vec2; 2])] {
+        if let Content::Parts(parts) = &self.content { parts } else { &[] }
+    }
+}
+
+/// The glyphs of a blend. An entry's parts are drawn entries that come before it.
+pub struct Repertoire {
+    pub entries: Vec<Entry>,
+    pub left_out: LeftOut,
+}
+
+/// A character's glyphs in both parents, upright.
+struct Found {
+    glyphs: [Glyph; 2],
+    only: Option<Side>,
+}
+
+impl Repertoire {
+    /// `first` lists the characters that own a shape which several share, so that a subset is drawn
+    /// as the whole font is.
+    pub fn new(fonts: [&Font; 2], chars: Option<&BTreeSet<char>>, first: &str) -> Result<Self> {
+        let (mut wanted, mut left_out) = coverage::choose(fonts, chars);
+        if wanted.len() > MAX_GLYPHS {
+            return Err(Error::Build(format!(
+                "the parents share more than the limit of {MAX_GLYPHS} characters; choose some"
+            )));
+        }
+        let bases: BTreeSet<char> = wanted.iter().filter_map(|c| accents::base(*c)).collect();
+        let mut seen = BTreeSet::new();
+        let order = " \u{a0}".chars().chain(first.chars()).chain(bases.iter().copied()).chain(wanted.iter().copied());
+        let order: Vec<char> = order.filter(|c| seen.insert(*c)).collect();
+        let found: Vec<_> = order.par_iter().map(|c| find(fonts, *c)).collect();
+        let mut builder = Builder::default();
+        for (character, found) in order.into_iter().zip(found) {
+            let is_wanted = wanted.contains(&character);
+            match found {
+                Ok(Some(found)) => builder.add_character(character, fonts.map(|font| font.glyph_id(character)), found),
+                Err(error) if is_wanted => return Err(error),
+                _ if is_wanted => {
+                    wanted.remove(&character);
+                    left_out.unshared.push(character);
+                }
+                _ => {}
+            }
+        }
+        for letters in LIGATURES.into_iter().filter(|letters| letters.chars().all(|c| wanted.contains(&c))) {
+            if let (Some(a), Some(b)) = (fonts[0].ligature(letters)?, fonts[1].ligature(letters)?) {
+                builder.add_ligature(letters, [Some(a.0), Some(b.0)], [upright(fonts[0], a.1), upright(fonts[1], b.1)]);
+            }
+        }
+        if builder.entries.iter().any(|entry| entry.joins.is_some()) {
+            left_out.features.remove("liga");
+        }
+        left_out.unshared.sort_unstable();
+        let entries = pruned(builder.entries, &wanted);
+        left_out.borrowed = entries
+            .iter()
+            .filter(|e| e.shape().is_some_and(|s| s.only.is_some()))
+            .filter_map(|e| e.character)
+            .collect();
+        Ok(Self { entries, left_out })
+    }
+}
+
+fn upright(font: &Font, glyph: Glyph) -> Glyph {
+    Glyph { outline: font.measures.upright(&glyph.outline), advance: glyph.advance }
+}
+
+fn find(fonts: [&Font; 2], character: char) -> Result<Option<Found>> {
+    let read = |font: &Font| -> Result<_> {
+        if character == ' ' || character == '\u{a0}' {
+            let advance = font.glyph(' ')?.map(|space| space.advance).filter(|advance| *advance > 0.0);
+            return Ok(Some(Glyph { advance: advance.unwrap_or(SPACE), ..Glyph::default() }));
+        }
+        Ok(font.glyph(character)?.map(|glyph| upright(font, glyph)))
+    };
+    Ok(match (read(fonts[0])?, read(fonts[1])?) {
+        (Some(a), Some(b)) => Some(Found { glyphs: [a, b], only: None }),
+        _ if !coverage::is_essential(character) => None,
+        (Some(a), None) => Some(Found { glyphs: [a.clone(), stand_in::of(&a, fonts[0], fonts[1])], only: Some(0) }),
+        (None, Some(b)) => Some(Found { glyphs: [stand_in::of(&b, fonts[1], fonts[0]), b], only: Some(1) }),
+        (None, None) => None,
+    })
+}
+
+#[derive(Default)]
+struct Builder {
+    entries: Vec<Entry>,
+    by_character: BTreeMap<char, usize>,
+    by_form: HashMap<u64, usize>,
+}
+
+impl Builder {
+    fn add_character(&mut self, character: char, ids: [Option<GlyphId>; 2], found: Found) {
+        let advances = found.glyphs.each_ref().map(|glyph| glyph.advance);
+        let parents = found.glyphs.map(|glyph| glyph.outline);
+        let content = if parents[0].is_empty() {
+            Content::Parts(Vec::new())
+        } else if let Some(parts) = self.accented(character, &parents) {
+            Content::Parts(parts)
+        } else {
+            self.content(Shape { character: Some(character), parents, only: found.only })
+        };
+        self.by_character.insert(character, self.entries.len());
+        self.entries.push(Entry {
+            name: glyph_name(character),
+            character: Some(character),
+            joins: None,
+            ids,
+            advances,
+            content,
+        });
+    }
+
+    fn add_ligature(&mut self, letters: &'static str, ids: [Option<GlyphId>; 2], glyphs: [Glyph; 2]) {
+        let name = letters.chars().map(String::from).collect::<Vec<_>>().join("_");
+        let advances = glyphs.each_ref().map(|glyph| glyph.advance);
+        let content = self.content(Shape { character: None, parents: glyphs.map(|glyph| glyph.outline), only: None });
+        self.entries.push(Entry { name, character: None, joins: Some(letters), ids, advances, content });
+    }
+
+    /// The shape as the content of the next entry: a reference, if an earlier one has that form.
+    fn content(&mut self, shape: Shape) -> Content {
+        let index = *self.by_form.entry(form(&shape.parents)).or_insert(self.entries.len());
+        match self.entries.get(index).and_then(Entry::shape) {
+            Some(known) => {
+                let offset = |side: Side| shape.parents[side].bounds().origin() - known.parents[side].bounds().origin();
+                Content::Parts(vec![(index, [offset(0), offset(1)])])
+            }
+            None => Content::Drawn(Box::new(shape)),
+        }
+    }
+
+    /// An accented letter as its base and its marks, where both parents draw it so.
+    fn accented(&mut self, character: char, parents: &[Outline; 2]) -> Option<Vec<(usize, [Vec2; 2])>> {
+        let base = *self.by_character.get(&accents::base(character)?)?;
+        let base = self.entries[base].parts().first().map_or(base, |part| part.0);
+        let known = &self.entries[base].shape()?.parents;
+        let (a, b) = (accents::split(&parents[0], &known[0])?, accents::split(&parents[1], &known[1])?);
+        let mark = match self.content(Shape { character: None, parents: [a.1, b.1], only: None }) {
+            Content::Parts(parts) => parts[0],
+            content => {
+                let name = format!("{}.mark", glyph_name(character));
+                self.entries.push(Entry {
+                    name,
+                    character: None,
+                    joins: None,
+                    ids: [None; 2],
+                    advances: [0.0; 2],
+                    content,
+                });
+                (self.entries.len() - 1, [Vec2::ZERO; 2])
+            }
+        };
+        Some(vec![(base, [a.0, b.0]), mark])
+    }
+}
+
+/// A hash that is the same for the same pair of outlines, wherever they stand.
+fn form(parents: &[Outline; 2]) -> u64 {
+    let mut hash = xxhash_rust::xxh3::Xxh3::new();
+    for outline in parents {
+        let origin = outline.bounds().origin();
+        for point in outline.segments().flat_map(|segment| segment.points()) {
+            // Off the half units, on which coordinates often lie exactly.
+            let Vec2 { x, y } = (point - origin + Vec2::new(0.123, 0.123)).floor();
+            hash.update([x as i32, y as i32].map(i32::to_le_bytes).as_flattened());
+        }
+    }
+    hash.digest()
+}
+
+/// The name in the Adobe Glyph List, or `uniXXXX`.
+fn glyph_name(character: char) -> String {
+    let code = u32::from(character);
+    glyph_names::glyph_name(code).map_or_else(|| format!("u{code:05X}"), Into::into)
+}
+
+/// The entries that were asked for, and the parts that those need.
+fn pruned(mut entries: Vec<Entry>, wanted: &BTreeSet<char>) -> Vec<Entry> {
+    let mut kept = vec![false; entries.len()];
+    for (index, entry) in entries.iter_mut().enumerate() {
+        entry.character = entry.character.filter(|character| wanted.contains(character));
+        if entry.character.is_some() || entry.joins.is_some() {
+            kept[index] = true;
+            entry.parts().iter().for_each(|part| kept[part.0] = true);
+        }
+    }
+    let places: Vec<usize> =
+        kept.iter().scan(0, |next, kept| Some(std::mem::replace(next, *next + usize::from(*kept)))).collect();
+    let mut keep = kept.into_iter();
+    entries.retain(|_| keep.next() == Some(true));
+    for entry in &mut entries {
+        if let Content::Parts(parts) = &mut entry.content {
+            parts.iter_mut().for_each(|part| part.0 = places[part.0]);
+        }
+    }
+    entries
+}

@@ -1,0 +1,129 @@
+//! A font's proportions, taken from its ink because the tables often lie.
+//!
+//! Each comes from several letters, since any one may be missing or swashed.
+
+use std::collections::BTreeMap;
+
+use kurbo::{Affine, Rect};
+
+use super::{EM, Glyph};
+use crate::geometry::{Outline, Polygons, median, mix, quantile};
+
+/// Letters that are mostly upright stems.
+const STEMMED: &str = "BDEFHILPTbdhilmnpqru";
+/// Letters whose level strokes show the thin weight.
+const BARRED: &str = "EFHLOTceo";
+/// Edges that lean more than this, as run over rise, are not stems.
+const MAX_SLANT: f64 = 0.9;
+/// A slant under this (one degree) is tapering or a shaky hand.
+const MIN_SLANT: f64 = 0.0175;
+
+/// Heights and weights in units of the common em.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measures {
+    /// How far stems lean to the right, as run over rise.
+    pub slant: f64,
+    pub baseline: f64,
+    pub x_height: f64,
+    pub cap_height: f64,
+    pub ascender: f64,
+    pub descender: f64,
+    /// The thickness of upright strokes.
+    pub stem: f64,
+    /// The thickness of level strokes.
+    pub bar: f64,
+}
+
+impl Measures {
+    pub fn new(letters: &BTreeMap<char, Glyph>) -> Self {
+        let outlines = |set: &'static str| {
+            let mut found: Vec<&Outline> = set.chars().filter_map(|c| Some(&letters.get(&c)?.outline)).collect();
+            if found.is_empty() {
+                found.extend(letters.values().map(|glyph| &glyph.outline));
+            }
+            found
+        };
+        let height = |set: &str, side: fn(Rect) -> f64| {
+            median(set.chars().filter_map(|c| Some(side(letters.get(&c)?.outline.bounds()))))
+        };
+        let (top, bottom) = (|ink: Rect| ink.y1, |ink: Rect| ink.y0);
+        let ascender = height("bdhkl", top);
+        let cap_height = height("BDEFHILPRTZ", top).or(ascender).unwrap_or(0.7 * EM);
+        let baseline = height("BDEFHILPThimnrxz", bottom).unwrap_or(0.0);
+        let slant = slant(&outlines(STEMMED));
+        let thickness = |set, upright| thickness(&outlines(set), slant, upright).unwrap_or(0.08 * EM);
+        Self {
+            slant,
+            baseline,
+            x_height: height("uvwxyz", top).unwrap_or(mix(cap_height, baseline, 0.72)),
+            cap_height,
+            ascender: ascender.unwrap_or(cap_height),
+            descender: height("gpqy", bottom).unwrap_or(baseline - 0.28 * (cap_height - baseline)),
+            stem: thickness(STEMMED, true),
+            bar: thickness(BARRED, false),
+        }
+    }
+
+    /// The measures with `share` of `a` and the rest of `b`.
+    pub fn mix(a: &Self, b: &Self, share: f64) -> Self {
+        let mixed = |field: fn(&Self) -> f64| mix(field(a), field(b), share);
+        Self {
+            slant: mixed(|m| m.slant),
+            baseline: mixed(|m| m.baseline),
+            x_height: mixed(|m| m.x_height),
+            cap_height: mixed(|m| m.cap_height),
+            ascender: mixed(|m| m.ascender),
+            descender: mixed(|m| m.descender),
+            stem: mixed(|m| m.stem),
+            bar: mixed(|m| m.bar),
+        }
+    }
+
+    /// One of the font's outlines without its slant.
+    pub fn upright(&self, outline: &Outline) -> Outline {
+        outline.transformed(self.lean().inverse())
+    }
+
+    /// The heights that letters share, from the lowest.
+    pub fn heights(&self) -> [f64; 5] {
+        [self.descender, self.baseline, self.x_height, self.cap_height, self.ascender]
+    }
+
+    /// Leans upright shapes to this slant.
+    pub fn lean(&self) -> Affine {
+        Affine::skew(self.slant, 0.0)
+    }
+}
+
+fn slant(outlines: &[&Outline]) -> f64 {
+    let polygons: Vec<_> = outlines.iter().map(|outline| Polygons::new(outline)).collect();
+    let leans = polygons.iter().flat_map(Polygons::edges).filter_map(|edge| {
+        let run = edge.p1 - edge.p0;
+        (run.x.abs() < MAX_SLANT * run.y.abs()).then(|| (run.x / run.y, run.y.abs()))
+    });
+    quantile(leans, 0.5).filter(|slant| slant.abs() >= MIN_SLANT).unwrap_or(0.0)
+}
+
+/// The median distance across the ink from edges that are nearly upright, or nearly level.
+fn thickness(outlines: &[&Outline], slant: f64, upright: bool) -> Option<f64> {
+    /// The sine of the angle within which an edge counts, and within which its far side is parallel.
+    const NEARLY: f64 = 0.3;
+    /// The most edges measured in a letter.
+    const PROBES: usize = 200;
+    let mut found = Vec::new();
+    for outline in outlines {
+        let polygons = Polygons::new(&outline.transformed(Affine::skew(-slant, 0.0)));
+        for edge in polygons.edges().step_by(1 + polygons.edges().count() / PROBES) {
+            let run = edge.p1 - edge.p0;
+            let length = run.length();
+            if (if upright { run.x } else { run.y }).abs() < NEARLY * length
+                && let Some((across, far)) = polygons.exit(edge.midpoint(), run.turn_90() / length)
+                && far.cross(run).abs() < NEARLY * length
+            {
+                found.push((across, length));
+            }
+        }
+    }
+    // A little under the median, because rays from the ends of strokes run their whole length.
+    quantile(found, if upright { 0.5 } else { 0.35 })
+}

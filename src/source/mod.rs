@@ -1,0 +1,213 @@
+//! Reads a font once into simple, valid data. The only code that knows that fonts are messy.
+
+mod container;
+mod features;
+mod glyphs;
+mod info;
+mod kerning;
+mod measures;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use skrifa::{GlyphId, ScalerFont, Tag};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+pub use container::{read, unpack};
+pub use features::shape;
+pub use glyphs::{Glyph, raw_path};
+pub use info::{Embedding, Info, LineMetrics};
+pub use kerning::Kerning;
+pub use measures::Measures;
+
+use crate::error::{Error, Result};
+
+/// Units per em of everything after reading: fine enough that rounding leaves no kinks.
+pub const EM: f64 = 2000.0;
+/// A parent needs this many of the 52 letters.
+const MIN_LETTERS: usize = 20;
+/// The weight at which a variable font is read unless another is asked for.
+const REGULAR: f32 = 400.0;
+
+/// Which font to take from a file that holds several.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Instance {
+    /// The face of a collection, counted from 0.
+    pub face: u32,
+    /// Axis tags and values of a variable font, such as `("wght", 700.0)`.
+    pub axes: Vec<(String, f32)>,
+}
+
+/// A parent font.
+pub struct Font {
+    path: PathBuf,
+    scaler: ScalerFont,
+    letters: BTreeMap<char, Glyph>,
+    pub(crate) measures: Measures,
+    pub(crate) info: Info,
+    /// Tells fonts apart by their content and instance, whatever their path.
+    pub(crate) digest: u64,
+}
+
+impl Font {
+    /// Reads a TTF, OTF, TTC, WOFF or WOFF2 file: its first face, at weight 400 if it is variable.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_instance(path, &Instance::default())
+    }
+
+    /// Reads one face of a collection, or one instance of a variable font.
+    pub fn open_instance(path: impl AsRef<Path>, instance: &Instance) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = container::read(path).map_err(|source| Error::Read { path: path.into(), source })?;
+        Self::from_bytes(path, bytes, instance)
+    }
+
+    /// Reads a font from memory. `path` is only for messages.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: Vec<u8>, instance: &Instance) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(path, bytes, instance).map_err(|problem| Error::Font { path: path.into(), problem })
+    }
+
+    fn parse(path: &Path, bytes: Vec<u8>, instance: &Instance) -> std::result::Result<Self, String> {
+        let digest = xxh3_64_with_seed(format!("{} {:?}", instance.face, instance.axes).as_bytes(), xxh3_64(&bytes));
+        let font = skrifa::Font::new(container::unpack(bytes, instance.face)?, instance.face);
+        let font = font.filter(|font| font.units_per_em() > 0).ok_or("its tables are damaged")?;
+        let location = location(&font, &instance.axes)?;
+        let font = font.instance_builder().variations(&location).build();
+        let scaler = ScalerFont::force_unhinted(font.clone(), None);
+        let mut letters = BTreeMap::new();
+        for letter in ('A'..='Z').chain('a'..='z') {
+            letters.extend(read_char(&scaler, letter)?.map(|glyph| (letter, glyph)));
+        }
+        if letters.len() < MIN_LETTERS {
+            let (count, likeness) = (letters.len(), likeness(&font));
+            return Err(format!(
+                "it draws {count} of the letters A-Z and a-z, and {MIN_LETTERS} are needed: {likeness}"
+            ));
+        }
+        let info = Info::new(&font, &path.file_stem().unwrap_or_default().to_string_lossy(), &location);
+        Ok(Self { path: path.into(), measures: Measures::new(&letters), scaler, letters, info, digest })
+    }
+
+    /// The file that the font came from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The family name, with the style unless it is Regular.
+    pub fn name(&self) -> &str {
+        &self.info.full_name
+    }
+
+    /// The glyph of a character. One without ink is missing, unless it is white space.
+    pub(crate) fn glyph(&self, character: char) -> Result<Option<Glyph>> {
+        if character.is_ascii_alphabetic() {
+            return Ok(self.letters.get(&character).cloned());
+        }
+        read_char(&self.scaler, character).map_err(|problem| self.error(problem))
+    }
+
+    /// The glyph that the font sets for these letters, if it joins them.
+    pub(crate) fn ligature(&self, letters: &str) -> Result<Option<(GlyphId, Glyph)>> {
+        let Some(id) = features::ligature(self.scaler.font(), letters) else { return Ok(None) };
+        let glyph = glyphs::read(&self.scaler, id)
+            .map_err(|problem| self.error(format!("its {letters} ligature {problem}")))?;
+        Ok((!glyph.outline.is_empty()).then_some((id, glyph)))
+    }
+
+    pub(crate) fn glyph_id(&self, character: char) -> Option<GlyphId> {
+        glyph_id(self.scaler.font(), character)
+    }
+
+    /// Every character that is mapped to a glyph, inked or not.
+    pub(crate) fn characters(&self) -> BTreeSet<char> {
+        let charmap = self.scaler.font().charmap();
+        // A symbol font keeps its letters in the private use area, and answers for both places.
+        let shift = |code: u32| if charmap.unicode_is_symbol() && code >> 8 == 0xF0 { code & 0xFF } else { code };
+        charmap.unicodes().filter_map(|(code, _)| char::from_u32(shift(code))).filter(|c| !c.is_control()).collect()
+    }
+
+    pub(crate) fn letters(&self) -> &BTreeMap<char, Glyph> {
+        &self.letters
+    }
+
+    /// How elaborate the letters are: the mean of their outlines' length over their size, and their contours.
+    pub(crate) fn ornament(&self) -> f64 {
+        let each = |glyph: &Glyph| {
+            let size = glyph.outline.bounds().size();
+            glyph.outline.length() / (size.width + size.height) + glyph.outline.contours.len() as f64
+        };
+        self.letters.values().map(each).sum::<f64>() / self.letters.len() as f64
+    }
+
+    pub(crate) fn kerning(&self, glyphs: Vec<kerning::Kerned>) -> Kerning<'_> {
+        Kerning::new(self.scaler.font(), glyphs)
+    }
+
+    pub(crate) fn feature_tags(&self) -> Vec<String> {
+        features::tags(self.scaler.font())
+    }
+
+    pub(crate) fn scaler(&self) -> &ScalerFont {
+        &self.scaler
+    }
+
+    pub(crate) fn error(&self, problem: impl Into<String>) -> Error {
+        Error::Font { path: self.path.clone(), problem: problem.into() }
+    }
+}
+
+fn glyph_id(font: &skrifa::Font, character: char) -> Option<GlyphId> {
+    font.charmap().map_unicode(character)
+}
+
+fn read_char(scaler: &ScalerFont, character: char) -> std::result::Result<Option<Glyph>, String> {
+    let Some(id) = glyph_id(scaler.font(), character) else { return Ok(None) };
+    let glyph = glyphs::read(scaler, id).map_err(|problem| format!("its glyph for {character:?} {problem}"))?;
+    Ok(if character.is_whitespace() {
+        Some(Glyph { advance: glyph.advance, ..Glyph::default() })
+    } else {
+        Some(glyph).filter(|glyph| !glyph.outline.is_empty())
+    })
+}
+
+/// The given axis values, after the weight of a Regular, which the font clamps to its range.
+fn location(font: &skrifa::Font, axes: &[(String, f32)]) -> std::result::Result<Vec<(Tag, f32)>, String> {
+    let mut settings = vec![(Tag::new(b"wght"), REGULAR)];
+    for (name, value) in axes {
+        let Some(axis) = font.axes().iter().find(|axis| axis.tag().to_string().trim_end() == name) else {
+            let tags: Vec<_> = font.axes().iter().map(|axis| axis.tag().to_string()).collect();
+            let others = if tags.is_empty() {
+                "it is not a variable font".into()
+            } else {
+                format!("it has {}", tags.join(", "))
+            };
+            return Err(format!("it has no axis '{name}': {others}"));
+        };
+        let (least, most) = (axis.min_value(), axis.max_value());
+        if !(least..=most).contains(value) {
+            return Err(format!("its axis '{name}' runs from {least} to {most}, not to {value}"));
+        }
+        settings.push((axis.tag(), *value));
+    }
+    Ok(settings)
+}
+
+/// What a font without enough letters seems to be.
+fn likeness(font: &skrifa::Font) -> &'static str {
+    use skrifa::raw::TableProvider;
+    let tables = font.tables();
+    let private = font.charmap().unicodes().filter(|(code, _)| (0xE000..=0xF8FF).contains(code)).count();
+    if ["COLR", "SVG ", "sbix", "CBDT", "EBDT"]
+        .iter()
+        .any(|tag| tag.parse().is_ok_and(|tag| tables.data_for_tag(tag).is_some()))
+    {
+        "it seems to be a colour or bitmap font, without plain outlines"
+    } else if 2 * private > font.charmap().unicodes().count() {
+        "it seems to be an icon font"
+    } else if ('A'..='Z').all(|letter| glyph_id(font, letter).is_some()) {
+        "its letters are blank"
+    } else {
+        "it seems to be for another script, or one slice of a web font"
+    }
+}
