@@ -172,9 +172,10 @@ impl<'a> Pair<'a> {
         };
         let planned = batch.par_iter().zip(frames).zip(flows).map(|((&entry, frame), flow)| {
             let shape = self.shape(entry);
-            let is_fitted = self.options.outlines == Outlines::Fitted || shape.only.is_some();
-            let plan = is_fitted
-                .then(|| GlyphPlan::new(&shape.parents, &frame, &flow, shape.only.or_else(|| self.overruled(entry))));
+            let plan = match shape.only.or_else(|| self.overruled(entry)) {
+    Some(side) => Some(GlyphPlan::Chosen { side, is_only: shape.only.is_some() }),
+    None => (self.options.outlines == Outlines::Fitted).then(|| GlyphPlan::new(&shape.parents, &frame, &flow)),
+};
             Planned { entry, frame, flow, plan }
         });
         Ok(planned.collect())
@@ -253,7 +254,7 @@ impl<'a> Pair<'a> {
             let (shape, drawing) = (self.shape(*entry), drawings.get(index));
             let guide =
                 drawing.filter(|_| !is_fitted || self.options.method != Method::Geometric && shape.only.is_none());
-            let setting = Setting { parents: &shape.parents, measures: &parents, frame, share, drawing: guide };
+            let setting = Setting { parents: &shape.parents, measures: &parents, frame, share, drawing: guide, is_letter: shape.character.is_some_and(char::is_alphabetic), is_lowercase: shape.character.is_some_and(char::is_lowercase) };
             let upright = |lead: &Side| {
                 plan.as_ref().map_or_else(|| vectorize::traced(&setting), |plan| plan.outline(&setting, *lead))
             };
@@ -262,7 +263,7 @@ impl<'a> Pair<'a> {
                 if leads.len() > 1 { outline } else { vectorize::finish(&outline) }
             };
             let outlines: Vec<Outline> = leads.iter().map(upright).map(finish).collect();
-            let is_doubtful = !is_end && vectorize::is_doubtful(plan.as_ref(), &outlines[0], &shape.parents);
+            let is_doubtful = !is_end && (plan.as_ref().is_some_and(GlyphPlan::is_doubtful) || vectorize::is_broken(&outlines[0], &shape.parents));
             Drawn {
                 entry: *entry,
                 outlines,

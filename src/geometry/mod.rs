@@ -1,11 +1,13 @@
 //! Closed cubic outlines and what can be measured on them. Knows nothing of fonts.
 
 mod fitting;
+mod least_squares;
 mod outline;
 mod overlap;
 mod polygon;
 
 pub use fitting::fit_cubic;
+pub use least_squares::LeastSquares;
 pub use outline::{Contour, Outline, Segment};
 pub use polygon::Polygons;
 

@@ -45,6 +45,12 @@ impl Segment {
         if self.is_line { Self::line(a, d) } else { Self { curve: CubicBez::new(a, b, c, d), is_line: false } }
     }
 
+    /// With its ends moved, and their handles with them.
+    pub fn between(&self, start: Point, end: Point) -> Self {
+        let [a, b, c, d] = self.points();
+        if self.is_line { Self::line(start, end) } else { Self { curve: CubicBez::new(start, b + (start - a), c + (end - d), end), is_line: false } }
+    }
+
     /// The unit tangent, also where a handle is retracted.
     pub fn tangent(&self, t: f64) -> Vec2 {
         let found = unit(self.curve.deriv().eval(t.clamp(1e-4, 1.0 - 1e-4)).to_vec2());

@@ -2,7 +2,7 @@
 
 mod edges;
 
-use kurbo::{Line, Point, Vec2};
+use kurbo::{Line, Point};
 
 use crate::geometry::{Outline, Polygons};
 
@@ -69,12 +69,6 @@ impl Field {
     /// The value between pixels.
     pub fn at(&self, point: Point) -> f32 {
         bilinear(&self.0, SIDE, point)
-    }
-
-    /// The direction in which the field rises, toward the ink.
-    pub fn gradient(&self, point: Point) -> Vec2 {
-        let slope = |step: Vec2| f64::from(self.at(point + step) - self.at(point - step));
-        Vec2::new(slope(Vec2::new(0.5, 0.0)), slope(Vec2::new(0.0, 0.5)))
     }
 
     /// The *ink*: the field clamped at one pixel, so that an edge is a ramp two pixels wide.

@@ -26,7 +26,9 @@ pub fn read(scaler: &ScalerFont, id: GlyphId) -> Result<Glyph, String> {
     }
     let advance = f64::from(scaler.font().glyph_metrics().h_advance(id)).max(0.0) * scale(scaler);
     let ink = path.control_box();
-    if ![ink.x0, ink.y0, ink.x1, ink.y1, advance].iter().all(|value| value.abs() <= MAX_REACH) {
+    // Some fonts store a negative advance, which reads as an enormous one.
+    let advance = if advance > MAX_REACH { ink.x1.max(0.0) } else { advance };
+    if ![ink.x0, ink.y0, ink.x1, ink.y1].iter().all(|value| value.abs() <= MAX_REACH) {
         return Err(format!("reaches past the limit of {} em", MAX_REACH / EM));
     }
     Ok(Glyph { outline: Outline::from_path(&path).without_overlaps(), advance })

@@ -1,0 +1,176 @@
+//! Which part of one contour corresponds to which part of another, by cyclic dynamic programming.
+//!
+//! The cost is an elastic distance (that of square-root velocities, stiffer against turning), so
+//! edges pair with edges of the same direction and stretch evenly. The mean of such a match keeps
+//! straight lines, and its strokes have the mean thickness. A piece with no counterpart, such as a
+//! serif, shrinks to a point of the other contour. Lengths and costs are in the frame's pixels.
+
+use kurbo::{Affine, Point, Vec2};
+
+use super::track::{Feature, Knot, Track};
+use crate::geometry::{turn, unit};
+
+/// The cost of a difference in direction, against that of shrinking to a point.
+const TURNING: f64 = 5.0;
+/// The same for a piece that shrinks to a point where the other contour does not run its way.
+const INTRUSION: f64 = 1.5;
+/// The distance at which being apart costs as much as shrinking to a point.
+const NEAR: f64 = 10.0;
+/// Points farther apart than this never correspond.
+const FAR: f64 = 27.0;
+/// The cost of a corner that meets no corner, for each radian, and of other features that meet nothing.
+const LONE_CORNER: f64 = 1.6;
+const LONE_LINE_END: f64 = 0.9;
+const LONE_EXTREMUM: f64 = 0.35;
+/// The cost of shrinking a piece onto a place that is no corner.
+const INSERTION: f64 = 0.25;
+/// The moves of the path: knots passed on each contour.
+const MOVES: [(usize, usize); 7] = [(1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (1, 0), (0, 1)];
+const LONGEST_MOVE: usize = 3;
+/// Pairs of knots from which a path is tried.
+const STARTS: usize = 3;
+
+/// A correspondence: rising pairs of knot indices, the last one lap after the first.
+pub struct Match {
+    pub path: Vec<[usize; 2]>,
+    pub cost: f64,
+}
+
+/// A knot as it is compared.
+pub struct Mark {
+    place: Point,
+    arriving: Vec2,
+    leaving: Vec2,
+    feature: Feature,
+    /// The signed angle of a corner.
+    angle: f64,
+    /// The cost of meeting no like feature.
+    lone: f64,
+    /// The runs of one, two and three pieces that end here, unless they would pass over a node.
+    runs: [Option<Run>; LONGEST_MOVE],
+}
+
+#[derive(Clone, Copy)]
+struct Run {
+    length: f64,
+    root: f64,
+    /// At the start, along the chord and at the end.
+    directions: [Vec2; 3],
+    /// The cost of the features that it passes over.
+    passed: f64,
+}
+
+/// `frame` takes the track to pixels, and `place` from there to where it meets the other parent.
+pub fn marks(track: &Track, frame: Affine, place: impl Fn(Point) -> Point) -> Vec<Mark> {
+    let count = track.knots.len();
+    let direction = |v: Vec2| unit(frame * v.to_point() - frame * Point::ZERO);
+    let lone = |knot: &Knot| match knot.feature {
+        Feature::Plain => 0.0,
+        Feature::Extremum => LONE_EXTREMUM,
+        Feature::LineEnd => LONE_LINE_END,
+        Feature::Corner => LONE_LINE_END.max(LONE_CORNER * turn(knot.arriving, knot.leaving).abs().min(1.8)),
+    };
+    let mark = |(index, knot): (usize, &Knot)| {
+        let back = |steps: usize| &track.knots[(index + steps * (count - 1)) % count];
+        let run = |steps: usize| {
+            let length = (0..steps).map(|step| (frame * back(step).point).distance(frame * back(step + 1).point)).sum::<f64>();
+            let directions = [back(steps).leaving, knot.point - back(steps).point, knot.arriving].map(direction);
+            let passed = (1..steps).map(|step| lone(back(step))).sum();
+            (1..steps).all(|step| !back(step).is_node()).then(|| Run { length, root: length.sqrt(), directions, passed })
+        };
+        let (arriving, leaving) = (direction(knot.arriving), direction(knot.leaving));
+        let runs = std::array::from_fn(|steps| run(steps + 1));
+        Mark { place: place(frame * knot.point), arriving, leaving, feature: knot.feature, angle: turn(arriving, leaving), lone: lone(knot), runs }
+    };
+    track.knots.iter().enumerate().map(mark).collect()
+}
+
+/// The cheapest correspondence that is found, if any keeps the contours near each other.
+pub fn find(a: &[Mark], b: &[Mark]) -> Option<Match> {
+    let unlikeness = |[i, j]: &[usize; 2]| {
+        let (p, q) = (&a[*i], &b[*j]);
+        p.place.distance(q.place) + 4.0 * (2.0 - p.arriving.dot(q.arriving) - p.leaving.dot(q.leaving)) - likeness(p, q)
+    };
+    let starts = (0..STARTS).filter_map(|part| {
+        let pairs = (part * a.len() / STARTS..(part + 1) * a.len() / STARTS).flat_map(|i| (0..b.len()).map(move |j| [i, j]));
+        pairs.map(|pair| (unlikeness(&pair), pair)).min_by(|x, y| x.0.total_cmp(&y.0)).map(|best| best.1)
+    });
+    let mut best: Option<Match> = None;
+    let lap = |[i, j]: [usize; 2]| [i % a.len(), j % b.len()];
+    for start in starts {
+        let bound = best.as_ref().map_or(f64::INFINITY, |best| best.cost);
+        best = path_from(a, b, start).filter(|found| found.cost < bound).or(best);
+    }
+    // A start may be wrong where the rest of its path is right, so try again from the far side.
+    let best = best?;
+    path_from(a, b, lap(best.path[best.path.len() / 2]))
+}
+
+/// What two features save by meeting.
+fn likeness(p: &Mark, q: &Mark) -> f64 {
+    let alike = match (p.feature, q.feature) {
+        (Feature::Plain, _) | (_, Feature::Plain) => return 0.0,
+        (Feature::Corner, Feature::Corner) => p.angle * q.angle > 0.0,
+        (Feature::Corner, _) | (_, Feature::Corner) => true,
+        _ => p.leaving.dot(q.leaving) > 0.9,
+    };
+    if alike { 2.0 * p.lone.min(q.lone) } else { 0.0 }
+}
+
+/// The cost of a run that shrinks to a mark of the other contour.
+fn shrunk(run: &Run, onto: &Mark) -> f64 {
+    let direction = run.directions[1];
+    let is_corner = onto.feature == Feature::Corner;
+    let within_corner = is_corner && onto.arriving.cross(direction) * onto.angle >= 0.0 && direction.cross(onto.leaving) * onto.angle >= 0.0;
+    let agreement = if within_corner { 1.0 } else { direction.dot(onto.arriving).max(direction.dot(onto.leaving)) };
+    run.length * (1.0 + INTRUSION * (1.0 - agreement)) + if is_corner { 0.0 } else { INSERTION }
+}
+
+fn path_from(a: &[Mark], b: &[Mark], [first_a, first_b]: [usize; 2]) -> Option<Match> {
+    let width = b.len() + 1;
+    let lap_b: Vec<&Mark> = b.iter().cycle().skip(first_b).take(width).collect();
+    let mut cells = vec![(f64::INFINITY, 0u8); (a.len() + 1) * width];
+    cells[0].0 = 0.0;
+    for (i, p) in a.iter().cycle().skip(first_a).take(a.len() + 1).enumerate() {
+        for (j, q) in lap_b.iter().enumerate() {
+            let apart = p.place.distance_squared(q.place);
+            if apart > FAR * FAR {
+                continue;
+            }
+            let (apart, saved) = (apart / (NEAR * NEAR), likeness(p, q));
+            let mut best = cells[i * width + j];
+            for (choice, (di, dj)) in (0..).zip(MOVES) {
+                if di > i || dj > j {
+                    continue;
+                }
+                let before = cells[(i - di) * width + j - dj].0;
+                if before - saved >= best.0 {
+                    continue;
+                }
+                let run = |mark: &'_ Mark, steps: usize| mark.runs.get(steps.wrapping_sub(1)).copied().flatten();
+                let cost = match (run(p, di), run(q, dj)) {
+                    (Some(r), Some(s)) => {
+                        let cosine = |k: usize| r.directions[k].dot(s.directions[k]);
+                        let astray = 1.0 - (cosine(0) + 4.0 * cosine(1) + cosine(2)) / 6.0;
+                        (r.length + s.length) * (1.0 + apart) - 2.0 * r.root * s.root * (1.0 - TURNING * astray) + r.passed + s.passed + p.lone + q.lone - saved
+                    }
+                    (Some(r), None) if dj == 0 => shrunk(&r, q) + r.length * apart + (p.lone - saved / 2.0),
+                    (None, Some(s)) if di == 0 => shrunk(&s, p) + s.length * apart + (q.lone - saved / 2.0),
+                    _ => continue,
+                };
+                if before + cost < best.0 {
+                    best = (before + cost, choice);
+                }
+            }
+            cells[i * width + j] = best;
+        }
+    }
+    let cost = Some(cells[cells.len() - 1].0).filter(|cost| cost.is_finite())?;
+    let back = |&[i, j]: &[usize; 2]| {
+        let (di, dj) = MOVES[usize::from(cells[i * width + j].1)];
+        (i + j > 0).then(|| [i - di, j - dj])
+    };
+    let mut path: Vec<_> = std::iter::successors(Some([a.len(), b.len()]), back).map(|[i, j]| [i + first_a, j + first_b]).collect();
+    path.reverse();
+    Some(Match { path, cost })
+}

@@ -1,0 +1,77 @@
+//! An outline seen as strokes: probes along its edge, each with what lies across the ink and the white.
+
+use kurbo::{ParamCurve, Point, Vec2};
+
+use crate::geometry::{Outline, unit};
+
+/// The two sides of a stroke are parallel to within this cosine.
+const PARALLEL: f64 = 0.88;
+/// Looking across costs the square of the probes; a glyph with more is a texture, and has no strokes.
+const MAX_PROBES: usize = 1200;
+
+/// A place on an outline.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    pub contour: usize,
+    pub segment: usize,
+    pub t: f64,
+}
+
+impl Spot {
+    pub fn on(&self, outline: &Outline) -> Point {
+        outline.contours[self.contour].segments[self.segment].curve.eval(self.t)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
+    pub spot: Spot,
+    pub point: Point,
+    /// Out of the ink.
+    pub normal: Vec2,
+    /// The length of edge that it stands for.
+    pub length: f64,
+    /// The distance through the ink.
+    pub depth: f64,
+    /// The other side of the stroke, if the edge there is parallel.
+    pub facing: Option<Spot>,
+    /// The distance through the white to more ink.
+    pub gap: f64,
+}
+
+/// Probes about `spacing` apart, and at least one to a segment.
+pub fn probes(outline: &Outline, spacing: f64) -> Vec<Probe> {
+    let (mut probes, mut chords) = (Vec::new(), Vec::new());
+    for (contour, segments) in outline.contours.iter().map(|contour| &contour.segments).enumerate() {
+        for (index, segment) in segments.iter().enumerate() {
+            let count = (segment.length() / spacing).ceil().max(if segment.is_line { 1.0 } else { 2.0 });
+            for step in (0..count as u32).map(f64::from) {
+                let (from, to) = (segment.curve.eval(step / count), segment.curve.eval((step + 1.0) / count));
+                let spot = Spot { contour, segment: index, t: (step + 0.5) / count };
+                let (point, normal) = (segment.curve.eval(spot.t), -unit(to - from).turn_90());
+                probes.push(Probe { spot, point, normal, length: from.distance(to), depth: f64::INFINITY, facing: None, gap: f64::INFINITY });
+                chords.push((from, to, 1.0 / count));
+            }
+        }
+    }
+    for own in (0..probes.len()).filter(|_| chords.len() <= MAX_PROBES) {
+        let mut probe = probes[own];
+        for (other, (from, to, span)) in chords.iter().enumerate() {
+            // Only an edge that faces the other way can end the ink, or the white.
+            let (left, right) = (probe.normal.cross(*from - probe.point), probe.normal.cross(*to - probe.point));
+            if left >= 0.0 && right < 0.0 {
+                let part = left / (left - right);
+                let distance = probe.normal.dot(from.lerp(*to, part) - probe.point);
+                if distance > 0.0 {
+                    probe.gap = probe.gap.min(distance);
+                } else if -distance < probe.depth {
+                    let Probe { spot, normal, .. } = probes[other];
+                    probe.depth = -distance;
+                    probe.facing = (normal.dot(probe.normal) < -PARALLEL).then_some(Spot { t: spot.t + (part - 0.5) * span, ..spot });
+                }
+            }
+        }
+        probes[own] = probe;
+    }
+    probes
+}
