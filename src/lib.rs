@@ -27,6 +27,7 @@ mod layout;
 mod options;
 mod output;
 mod pair;
+mod pipeline;
 mod raster;
 mod repertoire;
 mod source;
@@ -47,3 +48,4 @@ pub use source::{Font, Instance};
 pub mod proof {
     pub use crate::output::{GalleryItem, Stop, gallery, proof_page, specimen};
 }
+pub(crate) fn tune(name: &str, default: f64) -> f64 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }

@@ -1,20 +1,18 @@
-//! Two parents and the work that all their blends share. The pipeline runs from here.
+//! Two parents and the work that all their blends share. 
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::blend::Blend;
 use crate::blender::Blender;
-use crate::draw::{self, ALPHABET, Flow, Models, Style, Subject};
+use crate::draw::ALPHABET;
 use crate::error::{Error, Result};
-use crate::frame::Frame;
 use crate::geometry::Outline;
 use crate::layout::{Identity, KerningClasses, Master, Recipe, Typeface};
-use crate::options::{Method, Options, Outlines};
+use crate::options::{Options, Outlines};
 use crate::output::Stamp;
-use crate::repertoire::{LeftOut, Repertoire, Shape, Side};
-use crate::source::{Embedding, Font, Measures};
-use crate::vectorize::{self, GlyphPlan, Setting};
+use crate::pipeline::{Drawn, Pipeline, Plans, Stage};
+use crate::repertoire::{LeftOut, Repertoire, Side};
+use crate::source::{Embedding, Font};
 
 /// The λ of a variable font's masters.
 const MASTERS: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -32,31 +30,9 @@ pub struct Pair<'a> {
     repertoire: Repertoire,
     /// The λ from which letters that the parents build differently are built like the first.
     switch: f64,
-    prepared: Option<Prepared>,
+    
+    prepared: Option<(Plans, KerningClasses)>,
     progress: Progress<'a>,
-}
-
-struct Prepared {
-    styles: Option<[Style; 2]>,
-    shapes: Vec<Planned>,
-    kerning: KerningClasses,
-}
-
-struct Planned {
-    entry: usize,
-    frame: Frame,
-    flow: Flow,
-    /// None for traced outlines.
-    plan: Option<GlyphPlan>,
-}
-
-/// One shape at one λ.
-struct Drawn {
-    entry: usize,
-    /// In the construction of each of the parents that were asked for.
-    outlines: Vec<Outline>,
-    image: Option<Vec<u8>>,
-    is_doubtful: bool,
 }
 
 impl<'a> Pair<'a> {
@@ -76,7 +52,7 @@ impl<'a> Pair<'a> {
             return Err(Error::Build("none of the chosen characters is drawn by both parents".into()));
         }
         let switch = if a.ornament() <= b.ornament() { 0.5 - LEAD } else { 0.5 + LEAD };
-        Ok(Self { blender, fonts, options, repertoire, switch, prepared: None, progress: &|_| {} })
+        Ok(Self { blender, fonts, options, repertoire, switch,  prepared: None, progress: &|_| {} })
     }
 
     /// Reports progress: each λ draws [`Pair::shapes`] shapes, and a variable font five times as many.
@@ -135,144 +111,48 @@ impl<'a> Pair<'a> {
 
     fn make(&mut self, share: Option<f64>) -> Result<Blend> {
         let identity = Identity::new(&self.recipe(share))?;
-        let prepared = self.prepared.take().map_or_else(|| self.prepare(), Ok)?;
+        let prepared = match self.prepared.take() {
+            Some(prepared) => prepared,
+            None => {
+                let (plans, kerning) = rayon::join(|| self.pipeline().plan(), || KerningClasses::new(self.fonts, &self.repertoire.entries));
+                (plans?, kerning)
+            }
+        };
         let blend = self.assemble(&prepared, identity, share);
         self.prepared = Some(prepared);
         blend
     }
 
-    fn shape(&self, entry: usize) -> &Shape {
-        self.repertoire.entries[entry].shape().expect("only drawn entries are planned")
+    fn pipeline(&self) -> Pipeline<'_> {
+        Pipeline { engine: &self.blender.engine, fonts: self.fonts, options: &self.options, repertoire: &self.repertoire }
     }
 
-    fn prepare(&self) -> Result<Prepared> {
-        let (engine, entries) = (&self.blender.engine, &self.repertoire.entries);
-        let styles = || match self.options.method {
-            Method::Sketch | Method::Geometric => Ok(None),
-            Method::Image => Ok(Some(Default::default())),
-            _ => {
-                let (a, b) = rayon::join(|| Style::of(engine, self.fonts[0]), || Style::of(engine, self.fonts[1]));
-                Ok::<_, Error>(Some([a?, b?]))
-            }
-        };
-        let drawn: Vec<usize> = (0..entries.len()).filter(|entry| entries[*entry].shape().is_some()).collect();
-        let shapes = || drawn.par_chunks(engine.batch()).map(|batch| self.plan(batch)).collect::<Result<Vec<_>>>();
-        let ((styles, kerning), shapes) = rayon::join(|| (styles(), KerningClasses::new(self.fonts, entries)), shapes);
-        Ok(Prepared { styles: styles?, shapes: shapes?.into_iter().flatten().collect(), kerning })
-    }
-
-    fn plan(&self, batch: &[usize]) -> Result<Vec<Planned>> {
-        let frames: Vec<Frame> = batch.iter().map(|entry| Frame::new(self.shape(*entry).parents.each_ref())).collect();
-        let flows = if self.options.method == Method::Geometric {
-            vec![Flow::default(); batch.len()]
-        } else {
-            let placed: Vec<_> =
-                batch.iter().zip(&frames).map(|(entry, frame)| frame.place(&self.shape(*entry).parents)).collect();
-            Flow::between(&self.blender.engine, &placed)?
-        };
-        let planned = batch.par_iter().zip(frames).zip(flows).map(|((&entry, frame), flow)| {
-            let shape = self.shape(entry);
-            let plan = match shape.only.or_else(|| self.overruled(entry)) {
-    Some(side) => Some(GlyphPlan::Chosen { side, is_only: shape.only.is_some() }),
-    None => (self.options.outlines == Outlines::Fitted).then(|| GlyphPlan::new(&shape.parents, &frame, &flow)),
-};
-            Planned { entry, frame, flow, plan }
-        });
-        Ok(planned.collect())
-    }
-
-    /// The parent whose construction the user chose for a character that shows this shape.
-    fn overruled(&self, drawn: usize) -> Option<Side> {
-        [&self.options.from_a, &self.options.from_b].iter().position(|chosen| {
-            !chosen.is_empty() && self.showing(&[drawn], true).any(|character| chosen.contains(&character))
-        })
-    }
-
-    /// The characters that show any of the given drawn entries, or that have one as their base.
-    fn showing(&self, drawn: &[usize], with_accented: bool) -> impl Iterator<Item = char> {
-        self.repertoire.entries.iter().enumerate().filter_map(move |(index, entry)| {
-            let base = entry
-                .parts()
-                .first()
-                .filter(|_| with_accented || entry.parts().len() == 1)
-                .map_or(index, |part| part.0);
-            entry.character.filter(|_| drawn.binary_search(&base).is_ok())
-        })
-    }
-
-    fn assemble(&self, prepared: &Prepared, identity: Identity, share: Option<f64>) -> Result<Blend> {
-        let middle = share.unwrap_or(0.5);
+    fn assemble(&self, (plans, kerning): &(Plans, KerningClasses), identity: Identity, share: Option<f64>) -> Result<Blend> {
+        let (entries, middle) = (&self.repertoire.entries, share.unwrap_or(0.5));
         let lead = Side::from(middle < self.switch);
-        let (shares, leads) =
-            if share.is_some() { (&[middle][..], &[lead][..]) } else { (&MASTERS[..], &[lead, 1 - lead][..]) };
-        let switching = prepared.shapes.iter().filter(|shape| shape.plan.as_ref().is_some_and(GlyphPlan::switches));
-        let switching: Vec<usize> = switching.map(|shape| shape.entry + 1).collect();
         let (mut masters, mut swaps, mut doubtful, mut images) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for &at in shares {
-            let batches = prepared.shapes.par_chunks(self.blender.engine.batch());
-            let drawn = batches
-                .map(|batch| self.draw(batch, prepared.styles.as_ref(), at, leads))
-                .collect::<Result<Vec<_>>>()?;
-            let mut outlines = vec![vec![Outline::default(); self.repertoire.entries.len()]; leads.len()];
-            for shape in drawn.into_iter().flatten() {
-                outlines.iter_mut().zip(shape.outlines).for_each(|(all, outline)| all[shape.entry] = outline);
+        for at in share.map_or(MASTERS.to_vec(), |share| vec![share]) {
+            let stage = Stage { share: at, lead, is_master: share.is_none() };
+            let mut outlines = vec![Outline::default(); entries.len()];
+            for Drawn { entry, outline, image, is_doubtful } in self.pipeline().draw(plans, stage, self.progress)? {
+                outlines[entry] = outline;
                 if at == middle {
-                    doubtful.extend(shape.is_doubtful.then_some(shape.entry));
-                    images.extend(shape.image.map(|image| (self.repertoire.entries[shape.entry].name.clone(), image)));
+                    doubtful.extend(is_doubtful.then_some(entry));
+                    images.extend(image.map(|image| (entries[entry].name.clone(), image)));
                 }
             }
-            let built = outlines
-                .into_iter()
-                .map(|outlines| Master::new(self.fonts, &self.repertoire.entries, outlines, &prepared.kerning, at));
-            masters.extend(built.reduce(|mut master, other| {
-                swaps = master.adopt(&other, &switching);
-                master
-            }));
+            let alternates = if stage.is_master { self.pipeline().draw_alternates(plans, stage)? } else { Vec::new() };
+            let mut others = if alternates.is_empty() { Vec::new() } else { outlines.clone() };
+            let mut master = Master::new(self.fonts, entries, outlines, kerning, at);
+            if !alternates.is_empty() {
+                let switching: Vec<usize> = alternates.iter().map(|drawn| drawn.entry).collect();
+                alternates.into_iter().for_each(|drawn| others[drawn.entry] = drawn.outline);
+                swaps = master.adopt(&Master::new(self.fonts, entries, others, kerning, at), &switching);
+            }
+            masters.push(master);
         }
         let beyond = if lead == 0 { [0.0, self.switch - 1e-3] } else { [self.switch, 1.0] };
-        let stamp = Stamp::new(self.fingerprint(share), self.showing(&doubtful, false).collect());
+        let stamp = Stamp::new(self.fingerprint(share), self.repertoire.showing(&doubtful).collect());
         Ok(Blend { typeface: Typeface { identity, masters, alternates: (beyond, swaps) }, stamp, images })
-    }
-
-    /// One batch of shapes at one λ. More than one lead means that these are a variable font's masters.
-    fn draw(&self, batch: &[Planned], styles: Option<&[Style; 2]>, share: f64, leads: &[Side]) -> Result<Vec<Drawn>> {
-        let parents = self.fonts.map(|font| font.measures);
-        let measures = Measures::mix(&parents[0], &parents[1], share);
-        let is_end = share == 0.0 || share == 1.0;
-        let is_fitted = self.options.outlines == Outlines::Fitted;
-        let needs_drawings =
-            self.options.keep_drawings || !is_fitted || !is_end && self.options.method != Method::Geometric;
-        let subjects = batch.iter().filter(|_| needs_drawings).map(|Planned { entry, frame, flow, .. }| Subject {
-            character: self.shape(*entry).character,
-            parents: &self.shape(*entry).parents,
-            frame,
-            flow,
-        });
-        let models = styles.map(|styles| Models { engine: &self.blender.engine, styles });
-        let drawings = draw::draw(&subjects.collect::<Vec<_>>(), share, &measures, &self.options, models.as_ref())?;
-        let drawn = batch.par_iter().enumerate().map(|(index, Planned { entry, frame, plan, .. })| {
-            let (shape, drawing) = (self.shape(*entry), drawings.get(index));
-            let guide =
-                drawing.filter(|_| !is_fitted || self.options.method != Method::Geometric && shape.only.is_none());
-            let setting = Setting { parents: &shape.parents, measures: &parents, frame, share, drawing: guide, is_letter: shape.character.is_some_and(char::is_alphabetic), is_lowercase: shape.character.is_some_and(char::is_lowercase) };
-            let upright = |lead: &Side| {
-                plan.as_ref().map_or_else(|| vectorize::traced(&setting), |plan| plan.outline(&setting, *lead))
-            };
-            let finish = |outline: Outline| {
-                let outline = outline.transformed(measures.lean());
-                if leads.len() > 1 { outline } else { vectorize::finish(&outline) }
-            };
-            let outlines: Vec<Outline> = leads.iter().map(upright).map(finish).collect();
-            let is_doubtful = !is_end && (plan.as_ref().is_some_and(GlyphPlan::is_doubtful) || vectorize::is_broken(&outlines[0], &shape.parents));
-            Drawn {
-                entry: *entry,
-                outlines,
-                is_doubtful,
-                image: drawing.filter(|_| self.options.keep_drawings).map(|d| d.grey()),
-            }
-        });
-        let drawn = drawn.collect();
-        (self.progress)(batch.len());
-        Ok(drawn)
     }
 }

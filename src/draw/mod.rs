@@ -36,6 +36,9 @@ pub struct Subject<'a> {
     pub parents: &'a [Outline; 2],
     pub frame: &'a Frame,
     pub flow: &'a Flow,
+    /// The outline that will be fitted to the drawing. Diffusion starts from it and not from the
+    /// cross-fade, so that it redraws that outline's construction.
+    pub template: Option<&'a Outline>,
 }
 
 impl Subject<'_> {
@@ -43,9 +46,7 @@ impl Subject<'_> {
         ALPHABET.chars().position(|c| Some(c) == self.character).map_or(NULL_CLASS, |class| class as i32)
     }
 
-    fn in_pixels(&self) -> [Outline; 2] {
-        self.frame.place(self.parents)
-    }
+    
 }
 
 /// An in-between glyph in the pixels of its frame.
@@ -79,31 +80,34 @@ pub fn draw(
 ) -> Result<Vec<Drawing>> {
     let bolder =
         |subject: &Subject| (THINNEST - measures.stem.min(measures.bar) / subject.frame.pixel()).max(0.0) / 2.0;
-    let sketches: Vec<_> = subjects.iter().map(|s| Sketch::new(&s.in_pixels(), s.flow, share, bolder(s))).collect();
+    let placed: Vec<_> = subjects.iter().map(|subject| subject.frame.place(subject.parents)).collect();
+let start = |subject: &Subject| Some(subject.template.filter(|_| models.is_some() && crate::tune("TS",1.0)>0.0)?.transformed(subject.frame.to_field(share)));
+let starts: Vec<_> = subjects.iter().map(start).collect();
+let sketches: Vec<_> = (0..subjects.len()).map(|at| Sketch::new(&placed[at], subjects[at].flow, starts[at].as_ref(), share, bolder(&subjects[at]))).collect();
     let classes: Vec<_> = subjects.iter().map(Subject::class).collect();
     let fields = match (models, options.method) {
         (Some(models), Method::Fannet) => {
             let decoded = style::decode(models.engine, &classes, &Style::mix(models.styles, share))?;
-            let placed = subjects.iter().zip(decoded).zip(sketches).map(|((subject, field), sketch)| {
+            let boxed = decoded.iter().zip(sketches).enumerate().map(|(at, (field, sketch))| {
                 // The decoder draws from the class alone, so it has nothing for a character that it does not know.
-                (subject.class() != NULL_CLASS).then(|| boxed(&field, subject, share)).flatten().unwrap_or(sketch.field)
+                (classes[at] != NULL_CLASS).then(|| boxed(field, &placed[at], share)).flatten().unwrap_or(sketch.field)
             });
-            placed.collect()
+            boxed.collect()
         }
         (Some(models), _) => Sampler { models, options, share }.redraw(&sketches, &classes)?,
         (None, _) => sketches.into_iter().map(|sketch| sketch.field).collect(),
     };
-    let weighed = subjects.iter().zip(fields).map(|(subject, field): (_, Field)| {
-        let [a, b] = subject.in_pixels().map(|outline| outline.weight().abs());
-        let inset = ((field.edges().outline().weight() - mix(a, b, share)) / 2.0).clamp(-MAX_INSET, MAX_INSET);
+    let weighed = fields.into_iter().zip(placed.iter().zip(&starts)).map(|(field, ([a, b], start)): (Field, _)| {
+let wanted = start.as_ref().map_or_else(|| mix(a.weight(), b.weight(), share), Outline::weight).abs();
+let inset = ((field.edges().outline().weight() - wanted) / 2.0).clamp(-MAX_INSET, MAX_INSET);
         Drawing { field, inset }
     });
     Ok(weighed.collect())
 }
 
-/// A field that was drawn in a frame of its own, stretched to the subject's ink box.
-fn boxed(field: &Field, subject: &Subject, share: f64) -> Option<Field> {
+/// A field that was drawn in a frame of its own, stretched to the ink box between the parents'.
+fn boxed(field: &Field, parents: &[Outline; 2], share: f64) -> Option<Field> {
     let drawn = Some(field.edges().outline()).filter(|outline| !outline.is_empty())?;
-    let back = onto(mix_boxes(subject.in_pixels().map(|outline| outline.bounds()), share), drawn.bounds());
+    let back = onto(mix_boxes(parents.each_ref().map(Outline::bounds), share), drawn.bounds());
     Some(Field::from_fn(|point: Point| field.at(back * point)))
 }

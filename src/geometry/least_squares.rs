@@ -4,6 +4,7 @@
 //! reach across it lengthen rows, up to the cubic cost of a dense matrix.
 
 /// The normal equations: each row from its first non-zero entry to the diagonal.
+#[derive(Clone)]
 pub struct LeastSquares {
     rows: Vec<Vec<f64>>,
     right: Vec<f64>,

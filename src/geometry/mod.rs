@@ -52,8 +52,3 @@ pub fn quantile(values: impl IntoIterator<Item = (f64, f64)>, fraction: f64) -> 
     });
     found.or(values.last()).map(|v| v.0)
 }
-
-/// The middle one of `values`.
-pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    quantile(values.into_iter().map(|value| (value, 1.0)), 0.5)
-}

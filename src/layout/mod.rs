@@ -105,12 +105,12 @@ impl Master {
         (ascii().count() > 12 && ascii().all(|glyph| (glyph.advance - first).abs() <= 2.0)).then_some(first)
     }
 
-    /// Adds the glyphs that `other` draws differently, and returns each with its alternate.
+    /// Adds the glyphs of `other` that show the `differing` entries, and returns each glyph with its alternate.
     pub fn adopt(&mut self, other: &Self, differing: &[usize]) -> Vec<(usize, usize)> {
         let mut swaps: Vec<(usize, usize)> = Vec::new();
         for (index, glyph) in other.glyphs.iter().enumerate() {
             let swapped = |part: usize| swaps.iter().find(|swap| swap.0 == part).map(|swap| swap.1);
-            if differing.contains(&index) || glyph.components.iter().any(|part| swapped(part.0).is_some()) {
+            if differing.binary_search(&index.wrapping_sub(1)).is_ok() || glyph.components.iter().any(|part| swapped(part.0).is_some()) {
                 let components =
                     glyph.components.iter().map(|(part, shift)| (swapped(*part).unwrap_or(*part), *shift)).collect();
                 swaps.push((index, self.glyphs.len()));

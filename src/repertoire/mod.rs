@@ -125,6 +125,20 @@ impl Repertoire {
             .collect();
         Ok(Self { entries, left_out })
     }
+
+    /// The characters that are nothing but one of the given drawn entries, which are in order.
+    pub fn showing(&self, drawn: &[usize]) -> impl Iterator<Item = char> {
+        self.entries.iter().enumerate().filter_map(|(index, entry)| {
+            let shown = if let [(only, _)] = entry.parts() { *only } else { index };
+            entry.character.filter(|_| drawn.binary_search(&shown).is_ok())
+        })
+    }
+
+    /// The drawn entries that these characters are, or have as their base.
+    pub fn bases(&self, characters: &BTreeSet<char>) -> BTreeSet<usize> {
+        let chosen = self.entries.iter().enumerate().filter(|(_, entry)| entry.character.is_some_and(|c| characters.contains(&c)));
+        chosen.map(|(index, entry)| entry.parts().first().map_or(index, |part| part.0)).collect()
+    }
 }
 
 fn upright(font: &Font, glyph: Glyph) -> Glyph {

@@ -63,14 +63,15 @@ impl Info {
             Some(weight) => weight.to_string(),
             None => name(&[NameId::TYPOGRAPHIC_SUBFAMILY_NAME, NameId::SUBFAMILY_NAME], MAX_NAME),
         };
-        let os2 = font.tables().os2().ok();
+        let style = style.strip_suffix(" Regular").unwrap_or(&style);
+let os2 = font.tables().os2().ok();
         let fs_type = os2.as_ref().map_or(0, |os2| os2.fs_type());
         let class = |value: Option<u16>, valid: std::ops::RangeInclusive<u16>| {
             value.filter(|v| valid.contains(v)).map(f64::from)
         };
         let declared_italic = !matches!(font.default_attributes().style, skrifa::font::attribute::Style::Normal);
         Self {
-            full_name: if ["", "Regular", "Book", "400"].contains(&&*style) {
+            full_name: if style.is_empty() || ["Regular", "Book", "400"].contains(&style) {
                 family.clone()
             } else {
                 format!("{family} {style}")

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use kurbo::{Affine, Rect};
 
 use super::{EM, Glyph};
-use crate::geometry::{Outline, Polygons, median, mix, quantile};
+use crate::geometry::{Outline, Polygons, mix, quantile};
 
 /// Letters that are mostly upright stems.
 const STEMMED: &str = "BDEFHILPTbdhilmnpqru";
@@ -17,6 +17,9 @@ const BARRED: &str = "EFHLOTceo";
 const MAX_SLANT: f64 = 0.9;
 /// A slant under this (one degree) is tapering or a shaky hand.
 const MIN_SLANT: f64 = 0.0175;
+
+/// One side of a box, and the quantile of it to take over several letters.
+type Edge = (fn(Rect) -> f64, f64);
 
 /// Heights and weights in units of the common em.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,12 +46,11 @@ impl Measures {
             }
             found
         };
-        let height = |set: &str, side: fn(Rect) -> f64| {
-            median(set.chars().filter_map(|c| Some(side(letters.get(&c)?.outline.bounds()))))
-        };
-        let (top, bottom) = (|ink: Rect| ink.y1, |ink: Rect| ink.y0);
+        // Swashes only ever add to a letter, so the shorter ones show the height.
+let height = |set: &str, (side, fraction): Edge| quantile(set.chars().filter_map(|c| Some((side(letters.get(&c)?.outline.bounds()), 1.0))), fraction);
+        let (top, bottom): (Edge, Edge) = ((|ink| ink.y1, 0.25), (|ink| ink.y0, 0.6));
         let ascender = height("bdhkl", top);
-        let cap_height = height("BDEFHILPRTZ", top).or(ascender).unwrap_or(0.7 * EM);
+        let cap_height = height("ABCDEFGHIKLMNOPRSTUVWXYZ", top).or(ascender).unwrap_or(0.7 * EM);
         let baseline = height("BDEFHILPThimnrxz", bottom).unwrap_or(0.0);
         let slant = slant(&outlines(STEMMED));
         let thickness = |set, upright| thickness(&outlines(set), slant, upright).unwrap_or(0.08 * EM);
@@ -82,6 +84,11 @@ impl Measures {
     /// One of the font's outlines without its slant.
     pub fn upright(&self, outline: &Outline) -> Outline {
         outline.transformed(self.lean().inverse())
+    }
+
+    /// False for a font that has capitals, small or not, in place of lowercase.
+    pub fn has_ascenders(&self) -> bool {
+        self.ascender - self.x_height > 0.08 * (self.x_height - self.baseline)
     }
 
     /// The heights that letters share, from the lowest.

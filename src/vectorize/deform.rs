@@ -5,16 +5,16 @@
 
 use kurbo::{CubicBez, Point, Vec2};
 
-use super::strokes::{Probe, Spot};
+use super::strokes::{Probe, Spot, narrows};
 use super::template::smoothed;
-use crate::geometry::{LeastSquares, Outline, Polygons, Segment, unit};
+use crate::geometry::{LeastSquares, Outline, Polygons, Segment, mix, unit};
 
 /// The lengths, in units, over which an edge resists turning and stretching.
-const LINE_STIFFNESS: f64 = 330.0;
-const CURVE_STIFFNESS: f64 = 110.0;
-const STRETCH_STIFFNESS: f64 = 28.0;
+static LINE_STIFFNESS: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("LINE_STIFFNESS", 250.0) as f64);
+static CURVE_STIFFNESS: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("CURVE_STIFFNESS", 60.0) as f64);
+static STRETCH_STIFFNESS: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("STRETCH_STIFFNESS", 20.0) as f64);
 /// The length, in units, over which a smooth join resists a kink.
-const JOIN_STIFFNESS: f64 = 260.0;
+static JOIN_STIFFNESS: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("JOIN_STIFFNESS", 260.0) as f64);
 /// Shorter edges than this, in units, are no stiffer.
 const SHORT: f64 = 8.0;
 /// An edge whose ends differ less than this, in units and as a slope, is level or upright.
@@ -23,6 +23,14 @@ const SQUARE: (f64, f64) = (2.5, 0.02);
 const NARROW: f64 = 0.2;
 /// The weight that holds a node which nothing else moves.
 const DAMPING: f64 = 0.5;
+/// A segment that keeps less than this share of its length is crushed.
+const CRUSHED: f64 = 0.3;
+/// A neck or a gap is kept this wide, in units, if it was; and those are watched that are narrower than the reach.
+const CLEARANCE: f64 = 18.0;
+const NARROW_REACH: f64 = 160.0;
+/// The weight that holds such a segment open, and the times that this is done.
+const PROP: f64 = 1e5;
+const REPAIRS: usize = 3;
 /// Shares of a move that are tried in turn, until the outline does not cross itself.
 const RETREATS: [f64; 4] = [1.0, 0.7, 0.45, 0.2];
 
@@ -72,9 +80,9 @@ impl<'a> Deformation<'a> {
         for (contour, segments) in self.outline.contours.iter().map(|contour| &contour.segments).enumerate() {
             for (index, segment) in segments.iter().enumerate() {
                 let (chord, length) = (unit(segment.curve.p3 - segment.curve.p0), segment.length().max(SHORT));
-                let turning = if segment.is_line { LINE_STIFFNESS } else { CURVE_STIFFNESS };
+                let turning = if segment.is_line { *LINE_STIFFNESS } else { *CURVE_STIFFNESS };
                 let directions = if chord == Vec2::ZERO { AXES } else { [chord.turn_90(), chord] };
-                for (direction, stiffness) in directions.into_iter().zip([turning, STRETCH_STIFFNESS]) {
+                for (direction, stiffness) in directions.into_iter().zip([turning, *STRETCH_STIFFNESS]) {
                     let terms = self.terms(contour, index, [-1.0, 0.0, 0.0, 1.0], direction);
                     self.equations.add(&terms, 0.0, stiffness * stiffness / length);
                 }
@@ -84,7 +92,7 @@ impl<'a> Deformation<'a> {
                     let (arriving, leaving) = (segment.curve.p0 - segments[previous].curve.p2, segment.curve.p1 - segment.curve.p0);
                     let mut terms = self.terms(contour, previous, [0.0, 0.0, -1.0, 1.0], swing(arriving));
                     terms.extend(self.terms(contour, index, [1.0, -1.0, 0.0, 0.0], swing(leaving)));
-                    self.equations.add(&terms, 0.0, JOIN_STIFFNESS.powi(2) * length.min(segments[previous].length()).min(JOIN_STIFFNESS));
+                    self.equations.add(&terms, 0.0, (*JOIN_STIFFNESS).powi(2) * length.min(segments[previous].length()).min(*JOIN_STIFFNESS));
                 }
             }
         }
@@ -122,32 +130,71 @@ impl<'a> Deformation<'a> {
     }
 
     /// The moved outline, or one that went only as far as it could without crossing itself.
-    pub fn solve(self) -> Outline {
-        let moves = self.equations.solve();
-        let moved = |part: f64| {
-            let mut outline = self.outline.clone();
-            for (contour, unknowns) in outline.contours.iter_mut().zip(&self.unknowns) {
-                let shift = |node: usize| unknowns[node % unknowns.len()].map(|unknown| unknown.map_or(0.0, |at| part * moves[at]));
-                for (index, segment) in contour.segments.iter_mut().enumerate() {
-                    let (follows, start, end) = (following(segment), shift(index), shift(index + 1));
-                    let [p0, p1, p2, p3] = std::array::from_fn(|at| {
-                        let [x, y] = [0, 1].map(|axis| start[axis] * (1.0 - follows[axis][at]) + end[axis] * follows[axis][at]);
-                        segment.points()[at] + Vec2::new(x, y)
-                    });
-                    segment.curve = CubicBez::new(p0, p1, p2, p3);
+    /// `probes` are the outline's own.
+    pub fn solve(mut self, probes: &[Probe]) -> Outline {
+        let mut narrows = narrows(self.outline, probes, NARROW_REACH);
+        let mut moves = self.equations.clone().solve();
+        for _ in 0..REPAIRS {
+            let moved = self.moved(&moves, 1.0);
+            if !(self.prop_up(&moved) | self.hold_apart(&moved, &mut narrows)) {
+                break;
+            }
+            moves = self.equations.clone().solve();
+        }
+        let crosses = |outline: &Outline| Polygons::new(outline).crosses();
+        let mut tries = RETREATS.into_iter().map(|part| self.moved(&moves, part));
+        tries.find(|outline| !crosses(outline) || crosses(self.outline)).unwrap_or_else(|| self.outline.clone())
+    }
+
+    /// Holds open each neck and gap that the move closed, and says whether there was one.
+    fn hold_apart(&mut self, moved: &Outline, narrows: &mut Vec<[Spot; 2]>) -> bool {
+        let count = narrows.len();
+        narrows.retain(|[p, q]| {
+            let across = q.on(self.outline) - p.on(self.outline);
+            let (width, direction) = (across.length(), unit(across));
+            let least = (0.8 * width).min(CLEARANCE.max(CRUSHED * width));
+            let is_open = (q.on(moved) - p.on(moved)).dot(direction) >= least;
+            if !is_open {
+                self.equations.add(&[self.at(*q, direction), self.at(*p, -direction)].concat(), 1.1 * least - width, PROP / 30.0);
+            }
+            is_open
+        });
+        narrows.len() < count
+    }
+
+    /// Holds open each segment that the move crushed or reversed, and says whether there was one.
+    fn prop_up(&mut self, moved: &Outline) -> bool {
+        let mut found = false;
+        for (contour, (before, after)) in self.outline.contours.iter().zip(&moved.contours).enumerate() {
+            for (index, (before, after)) in before.segments.iter().zip(&after.segments).enumerate() {
+                let (old, new) = (before.curve.p3 - before.curve.p0, after.curve.p3 - after.curve.p0);
+                if unit(old).dot(new) < CRUSHED * old.length() - 1.0 {
+                    for axis in AXES {
+                        let terms = self.terms(contour, index, [-1.0, 0.0, 0.0, 1.0], axis);
+                        self.equations.add(&terms, (1.2 * CRUSHED - 1.0) * old.dot(axis), PROP);
+                    }
+                    found = true;
                 }
             }
-            smoothed(outline, self.smooth)
-        };
-        let is_sound = |outline: &Outline| !Polygons::new(outline).crosses() && !reverses(self.outline, outline);
-        RETREATS.into_iter().map(moved).find(is_sound).unwrap_or_else(|| self.outline.clone())
+        }
+        found
     }
-}
 
-/// Whether a segment was pushed through itself and now runs backward.
-fn reverses(before: &Outline, after: &Outline) -> bool {
-    let chord = |segment: &Segment| segment.curve.p3 - segment.curve.p0;
-    before.segments().zip(after.segments()).any(|(a, b)| unit(chord(a)).dot(chord(b)) < -SHORT / 2.0)
+    fn moved(&self, moves: &[f64], part: f64) -> Outline {
+        let mut outline = self.outline.clone();
+        for (contour, unknowns) in outline.contours.iter_mut().zip(&self.unknowns) {
+            let shift = |node: usize| unknowns[node % unknowns.len()].map(|unknown| unknown.map_or(0.0, |at| part * moves[at]));
+            for (index, segment) in contour.segments.iter_mut().enumerate() {
+                let (follows, start, end) = (following(segment), shift(index), shift(index + 1));
+                let [p0, p1, p2, p3] = std::array::from_fn(|at| {
+                    let [x, y] = [0, 1].map(|axis| mix(end[axis], start[axis], follows[axis][at]));
+                    segment.points()[at] + Vec2::new(x, y)
+                });
+                segment.curve = CubicBez::new(p0, p1, p2, p3);
+            }
+        }
+        smoothed(outline, self.smooth)
+    }
 }
 
 /// For each axis, how far each control point follows the segment's end and not its start.

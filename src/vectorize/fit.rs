@@ -2,25 +2,27 @@
 
 use kurbo::Affine;
 
-use super::Setting;
+use super::{Draft, Setting};
 use super::deform::Deformation;
 use super::strokes::{Probe, probes};
 use crate::draw::Drawing;
 use crate::geometry::{Outline, Segment};
 
 /// How far the drawing's edge is looked for, and in what steps, in pixels.
-const SEARCH: f64 = 4.0;
+const SEARCH: f64 = 6.0;
 const STEP: f64 = 0.5;
 /// Differences under this, in pixels, are the model's noise.
-const NOISE: f64 = 0.35;
+static DEAD: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("DEAD", 0.15) as f64);
+/// The share of its say that the drawing loses where the parents' outlines matched with no strain.
+static CERTAIN: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("CERTAIN", 0.8) as f64);
 /// The difference, in pixels, at which an edge of the drawing counts half, as it may be another stroke's.
-const OUTLIER: f64 = 2.5;
+static OUTLIER: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("OUTLIER", 4.0) as f64);
 /// The weight with which a stroke keeps its thickness, against 1 for following the drawing.
-const THICKNESS: f64 = 12.0;
+static THICKNESS: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("THICKNESS", 3.0) as f64);
 /// The same for a straight stem or bar, which must match the others in the font.
 const STEM: f64 = 2000.0;
 
-pub fn to_drawing(outline: &Outline, smooth: &[Vec<bool>], drawing: &Drawing, setting: &Setting) -> Outline {
+pub fn fitted(Draft { outline, smooth, certainty }: &Draft, drawing: &Drawing, setting: &Setting) -> Outline {
     let (to_field, pixel, bounds) = (setting.frame.to_field(setting.share), setting.frame.pixel(), outline.bounds());
     // The heights are the alphabet's, and the ink box sets the side bearings.
     let is_held = |before: &Segment, after: &Segment| {
@@ -29,21 +31,23 @@ pub fn to_drawing(outline: &Outline, smooth: &[Vec<bool>], drawing: &Drawing, se
         [touches(node.x, bounds.x0, bounds.x1), touches(node.y, bounds.y0, bounds.y1) || setting.is_on_height(before, after)]
     };
     let mut deformation = Deformation::new(outline, smooth, is_held);
-    let say = (4.0 * setting.share * (1.0 - setting.share)).min(1.0);
-    for probe in probes(outline, setting.probe_spacing()) {
+    let outline_weight = outline.weight();
+let say = 4.0 * setting.share * (1.0 - setting.share) * (1.0 - *CERTAIN * certainty);
+    let probes = probes(outline, setting.probe_spacing());
+for &probe in &probes {
         match offset(&probe, drawing, to_field, pixel) {
             Some(found) => {
-                let clear = found.signum() * (found.abs() - NOISE).max(0.0);
-                deformation.push(&probe, say * clear * pixel, 1.0 / (1.0 + (found / OUTLIER).powi(2)));
+                let clear = found.signum() * (found.abs() - *DEAD).max(0.0);
+                deformation.push(&probe, say * clear * pixel, 1.0 / (1.0 + (found / *OUTLIER).powi(2)));
             }
             None => deformation.push(&probe, 0.0, 0.3),
         }
-        if setting.is_stroke(&probe) {
+        if probe.is_stroke(setting.blended().stem.max(outline_weight)) {
             let is_line = |spot: super::strokes::Spot| outline.contours[spot.contour].segments[spot.segment].is_line;
-            deformation.thicken(&probe, 0.0, if is_line(probe.spot) && probe.facing.is_some_and(is_line) { STEM } else { THICKNESS });
+            deformation.thicken(&probe, 0.0, if is_line(probe.spot) && probe.facing.is_some_and(is_line) { STEM } else { *THICKNESS });
         }
     }
-    deformation.solve()
+    deformation.solve(&probes)
 }
 
 /// How far out along the normal, in pixels, the nearest edge of the drawing that faces the same way lies.

@@ -11,19 +11,24 @@ use super::track::{Feature, Knot, Track};
 use crate::geometry::{turn, unit};
 
 /// The cost of a difference in direction, against that of shrinking to a point.
-const TURNING: f64 = 5.0;
+static TURNING: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("TURNING", 5.0) as f64);
 /// The same for a piece that shrinks to a point where the other contour does not run its way.
-const INTRUSION: f64 = 1.5;
+static INTRUSION: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("INTRUSION", 1.5) as f64);
 /// The distance at which being apart costs as much as shrinking to a point.
-const NEAR: f64 = 10.0;
+static NEAR: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("NEAR", 10.0) as f64);
 /// Points farther apart than this never correspond.
 const FAR: f64 = 27.0;
 /// The cost of a corner that meets no corner, for each radian, and of other features that meet nothing.
-const LONE_CORNER: f64 = 1.6;
+static LONE_CORNER: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("LONE_CORNER", 3.0) as f64);
 const LONE_LINE_END: f64 = 0.9;
 const LONE_EXTREMUM: f64 = 0.35;
 /// The cost of shrinking a piece onto a place that is no corner.
-const INSERTION: f64 = 0.25;
+static INSERTION: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("INSERTION", 0.25) as f64);
+/// The cost of each radian of a curve that shrinks to a point, and by which two paired curves differ.
+static LONE_BEND: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("LONE_BEND", 2.5) as f64);
+static UNLIKE_BEND: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("UNLIKE_BEND", 1.0) as f64);
+/// The share of a distance that is forgiven where it lies along both edges.
+static SLIDING: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("SLIDING", 0.7) as f64);
 /// The moves of the path: knots passed on each contour.
 const MOVES: [(usize, usize); 7] = [(1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (1, 0), (0, 1)];
 const LONGEST_MOVE: usize = 3;
@@ -33,7 +38,9 @@ const STARTS: usize = 3;
 /// A correspondence: rising pairs of knot indices, the last one lap after the first.
 pub struct Match {
     pub path: Vec<[usize; 2]>,
-    pub cost: f64,
+    cost: f64,
+    /// The part of the cost that comes from shape and not from distance.
+    pub strain: f64,
 }
 
 /// A knot as it is compared.
@@ -56,6 +63,8 @@ struct Run {
     root: f64,
     /// At the start, along the chord and at the end.
     directions: [Vec2; 3],
+    /// Its signed turning.
+    bend: f64,
     /// The cost of the features that it passes over.
     passed: f64,
 }
@@ -68,7 +77,7 @@ pub fn marks(track: &Track, frame: Affine, place: impl Fn(Point) -> Point) -> Ve
         Feature::Plain => 0.0,
         Feature::Extremum => LONE_EXTREMUM,
         Feature::LineEnd => LONE_LINE_END,
-        Feature::Corner => LONE_LINE_END.max(LONE_CORNER * turn(knot.arriving, knot.leaving).abs().min(1.8)),
+        Feature::Corner => LONE_LINE_END.max(*LONE_CORNER * turn(knot.arriving, knot.leaving).abs().min(1.8)),
     };
     let mark = |(index, knot): (usize, &Knot)| {
         let back = |steps: usize| &track.knots[(index + steps * (count - 1)) % count];
@@ -76,7 +85,7 @@ pub fn marks(track: &Track, frame: Affine, place: impl Fn(Point) -> Point) -> Ve
             let length = (0..steps).map(|step| (frame * back(step).point).distance(frame * back(step + 1).point)).sum::<f64>();
             let directions = [back(steps).leaving, knot.point - back(steps).point, knot.arriving].map(direction);
             let passed = (1..steps).map(|step| lone(back(step))).sum();
-            (1..steps).all(|step| !back(step).is_node()).then(|| Run { length, root: length.sqrt(), directions, passed })
+            (1..steps).all(|step| !back(step).is_node()).then(|| Run { length, root: length.sqrt(), directions, bend: turn(directions[0], directions[2]), passed })
         };
         let (arriving, leaving) = (direction(knot.arriving), direction(knot.leaving));
         let runs = std::array::from_fn(|steps| run(steps + 1));
@@ -122,55 +131,66 @@ fn shrunk(run: &Run, onto: &Mark) -> f64 {
     let direction = run.directions[1];
     let is_corner = onto.feature == Feature::Corner;
     let within_corner = is_corner && onto.arriving.cross(direction) * onto.angle >= 0.0 && direction.cross(onto.leaving) * onto.angle >= 0.0;
+    if within_corner && run.bend * onto.angle >= 0.0 {
+        return run.length;
+    }
     let agreement = if within_corner { 1.0 } else { direction.dot(onto.arriving).max(direction.dot(onto.leaving)) };
-    run.length * (1.0 + INTRUSION * (1.0 - agreement)) + if is_corner { 0.0 } else { INSERTION }
+    run.length * (1.0 + *INTRUSION * (1.0 - agreement)) + *LONE_BEND * run.bend.abs() + if is_corner { 0.0 } else { *INSERTION }
+}
+
+/// The cost of the move that ends at two marks, their distance aside, and the length that it covers.
+/// `saved` is their likeness.
+fn step(p: &Mark, q: &Mark, (di, dj): (usize, usize), saved: f64) -> Option<(f64, f64)> {
+    Some(match (di.checked_sub(1).map(|k| &p.runs[k]), dj.checked_sub(1).map(|k| &q.runs[k])) {
+        (Some(Some(r)), Some(Some(s))) => {
+            let cosine = |k: usize| r.directions[k].dot(s.directions[k]);
+            let astray = 1.0 - (cosine(0) + 4.0 * cosine(1) + cosine(2)) / 6.0;
+            let elastic = r.length + s.length - 2.0 * r.root * s.root * (1.0 - *TURNING * astray);
+            let unlike = *UNLIKE_BEND * (r.bend - s.bend).abs();
+            (elastic + unlike + r.passed + s.passed + p.lone + q.lone - saved, r.length + s.length)
+        }
+        (Some(Some(r)), None) => (shrunk(r, q) + p.lone - saved / 2.0, r.length),
+        (None, Some(Some(s))) => (shrunk(s, p) + q.lone - saved / 2.0, s.length),
+        _ => return None,
+    })
 }
 
 fn path_from(a: &[Mark], b: &[Mark], [first_a, first_b]: [usize; 2]) -> Option<Match> {
     let width = b.len() + 1;
+    let lap_a: Vec<&Mark> = a.iter().cycle().skip(first_a).take(a.len() + 1).collect();
     let lap_b: Vec<&Mark> = b.iter().cycle().skip(first_b).take(width).collect();
-    let mut cells = vec![(f64::INFINITY, 0u8); (a.len() + 1) * width];
+    let mut cells = vec![(f64::INFINITY, 0u8); lap_a.len() * width];
     cells[0].0 = 0.0;
-    for (i, p) in a.iter().cycle().skip(first_a).take(a.len() + 1).enumerate() {
+    for (i, p) in lap_a.iter().enumerate() {
         for (j, q) in lap_b.iter().enumerate() {
-            let apart = p.place.distance_squared(q.place);
-            if apart > FAR * FAR {
+            let between = p.place - q.place;
+            if between.length_squared() > FAR * FAR {
                 continue;
             }
-            let (apart, saved) = (apart / (NEAR * NEAR), likeness(p, q));
+            let sliding = between.dot(p.arriving) * between.dot(q.arriving) * p.arriving.dot(q.arriving).max(0.0);
+            let (apart, saved) = ((between.length_squared() - *SLIDING * sliding.max(0.0)) / (*NEAR * *NEAR), likeness(p, q));
             let mut best = cells[i * width + j];
-            for (choice, (di, dj)) in (0..).zip(MOVES) {
-                if di > i || dj > j {
-                    continue;
-                }
+            for (choice, (di, dj)) in (0..).zip(MOVES).filter(|(_, (di, dj))| *di <= i && *dj <= j) {
                 let before = cells[(i - di) * width + j - dj].0;
-                if before - saved >= best.0 {
-                    continue;
-                }
-                let run = |mark: &'_ Mark, steps: usize| mark.runs.get(steps.wrapping_sub(1)).copied().flatten();
-                let cost = match (run(p, di), run(q, dj)) {
-                    (Some(r), Some(s)) => {
-                        let cosine = |k: usize| r.directions[k].dot(s.directions[k]);
-                        let astray = 1.0 - (cosine(0) + 4.0 * cosine(1) + cosine(2)) / 6.0;
-                        (r.length + s.length) * (1.0 + apart) - 2.0 * r.root * s.root * (1.0 - TURNING * astray) + r.passed + s.passed + p.lone + q.lone - saved
-                    }
-                    (Some(r), None) if dj == 0 => shrunk(&r, q) + r.length * apart + (p.lone - saved / 2.0),
-                    (None, Some(s)) if di == 0 => shrunk(&s, p) + s.length * apart + (q.lone - saved / 2.0),
-                    _ => continue,
-                };
-                if before + cost < best.0 {
-                    best = (before + cost, choice);
+                if before < best.0
+                    && let Some((cost, length)) = step(p, q, (di, dj), saved)
+                    && before + cost + length * apart < best.0
+                {
+                    best = (before + cost + length * apart, choice);
                 }
             }
             cells[i * width + j] = best;
         }
     }
     let cost = Some(cells[cells.len() - 1].0).filter(|cost| cost.is_finite())?;
-    let back = |&[i, j]: &[usize; 2]| {
+    let (mut path, mut strain, [mut i, mut j]) = (Vec::new(), 0.0, [a.len(), b.len()]);
+    path.push([i + first_a, j + first_b]);
+    while i + j > 0 {
         let (di, dj) = MOVES[usize::from(cells[i * width + j].1)];
-        (i + j > 0).then(|| [i - di, j - dj])
-    };
-    let mut path: Vec<_> = std::iter::successors(Some([a.len(), b.len()]), back).map(|[i, j]| [i + first_a, j + first_b]).collect();
+        strain += step(lap_a[i], lap_b[j], (di, dj), likeness(lap_a[i], lap_b[j]))?.0;
+        (i, j) = (i - di, j - dj);
+        path.push([i + first_a, j + first_b]);
+    }
     path.reverse();
-    Some(Match { path, cost })
+    Some(Match { path, cost, strain })
 }

@@ -1,37 +1,49 @@
 //! From a drawing to curves: the drawing decides the shape, and the parents supply the curves.
 
+mod candidate;
+mod cuts;
 mod deform;
 mod finish;
 mod fit;
 mod matching;
 mod plan;
 mod restyle;
+mod serifs;
 mod strokes;
 mod template;
 mod trace;
 mod track;
 
 pub use finish::finish;
-pub use plan::GlyphPlan;
+pub use fit::fitted;
+pub use plan::{GlyphPlan, Kinship};
 
 use crate::draw::Drawing;
 use crate::frame::Frame;
 use crate::geometry::{Outline, Segment};
 use crate::source::{EM, Measures};
-use strokes::Probe;
+
 
 /// How far a round or pointed letter may pass a height.
 const OVERSHOOT: f64 = 0.022 * EM;
+
+/// An upright outline that is ready to be fitted.
+pub struct Draft {
+    pub outline: Outline,
+    /// For each node of each contour, whether it is smooth.
+    smooth: Vec<Vec<bool>>,
+/// From 1 where the parents are the same letter in other proportions, to 0 where they are unlike.
+certainty: f64,
+}
 
 /// What a glyph's outline at one λ is made from. All of it is upright.
 pub struct Setting<'a> {
     pub parents: &'a [Outline; 2],
     pub measures: &'a [Measures; 2],
-    pub frame: &'a Frame,
+    pub frame: Frame,
     pub share: f64,
-    pub drawing: Option<&'a Drawing>,
-    pub is_letter: bool,
-    pub is_lowercase: bool,
+    
+    pub character: Option<char>,
 }
 
 impl Setting<'_> {
@@ -39,14 +51,12 @@ impl Setting<'_> {
         Measures::mix(&self.measures[0], &self.measures[1], self.share)
     }
 
-    fn probe_spacing(&self) -> f64 {
-        1.6 * self.frame.pixel()
-    }
+    fn is_lowercase(&self) -> bool {
+ self.character.is_some_and(char::is_lowercase)
+}
 
-    /// Whether a probe looks across a stroke, and not along one from its end.
-    fn is_stroke(&self, probe: &Probe) -> bool {
-        let thickest = self.measures.iter().map(|m| m.stem.max(m.bar)).fold(0.0, f64::max);
-        probe.facing.is_some() && probe.depth < 1.7 * thickest
+fn probe_spacing(&self) -> f64 {
+        1.6 * self.frame.pixel()
     }
 
     /// Whether the node between two segments is a top or a bottom at one of the alphabet's heights.
@@ -58,7 +68,7 @@ impl Setting<'_> {
         let m = self.blended();
         let heights = match heading {
             Some(heading) if heading > 0.0 => [m.baseline, m.descender],
-            Some(_) if self.is_lowercase => [m.x_height, m.ascender],
+            Some(_) if self.is_lowercase() => [m.x_height, m.ascender],
             Some(_) => [m.cap_height; 2],
             None => return false,
         };
@@ -67,9 +77,8 @@ impl Setting<'_> {
 }
 
 /// The drawing's own edge as an upright outline.
-pub fn traced(setting: &Setting) -> Outline {
-    let pixels = setting.drawing.map(trace::trace).unwrap_or_default();
-    pixels.transformed(setting.frame.to_field(setting.share).inverse())
+pub fn traced(drawing: &Drawing, setting: &Setting) -> Outline {
+trace::trace(drawing).transformed(setting.frame.to_field(setting.share).inverse())
 }
 
 /// Whether the outline has more pieces or counters than either parent, or fewer counters.

@@ -39,6 +39,13 @@ pub struct Probe {
     pub gap: f64,
 }
 
+impl Probe {
+    /// Whether it looks across a stroke, and not along one from its end, where stems are this thick.
+    pub fn is_stroke(&self, stem: f64) -> bool {
+        self.facing.is_some() && self.depth < 1.7 * stem
+    }
+}
+
 /// Probes about `spacing` apart, and at least one to a segment.
 pub fn probes(outline: &Outline, spacing: f64) -> Vec<Probe> {
     let (mut probes, mut chords) = (Vec::new(), Vec::new());
@@ -74,4 +81,33 @@ pub fn probes(outline: &Outline, spacing: f64) -> Vec<Probe> {
         probes[own] = probe;
     }
     probes
+}
+
+/// Pairs of spots that face each other within `reach`, across ink or white: for each probe and each
+/// node the nearest on either side. Rays along the normals would miss a neck between two corners.
+pub fn narrows(outline: &Outline, probes: &[Probe], reach: f64) -> Vec<[Spot; 2]> {
+    if probes.len() > MAX_PROBES {
+        return Vec::new();
+    }
+    let mut spots: Vec<(Spot, Point, Vec2)> = probes.iter().map(|probe| (probe.spot, probe.point, probe.normal)).collect();
+    for (contour, segments) in outline.contours.iter().map(|contour| &contour.segments).enumerate() {
+        let before = segments.iter().cycle().skip(segments.len() - 1);
+        spots.extend(before.zip(segments).enumerate().map(|(segment, (before, after))| {
+            (Spot { contour, segment, t: 0.0 }, after.curve.p0, -unit(before.tangent(1.0) + after.tangent(0.0)).turn_90())
+        }));
+    }
+    let mut pairs = Vec::new();
+    for (spot, point, normal) in &spots {
+        let mut nearest = [(reach * reach, None); 2];
+        for (other, at, facing) in spots.iter().filter(|other| other.2.dot(*normal) < -0.2) {
+            let across = *at - *point;
+            let (out, squared) = (across.dot(*normal), across.length_squared());
+            let best = &mut nearest[usize::from(out > 0.0)];
+            if squared < best.0 && -out * across.dot(*facing) > 0.25 * squared {
+                *best = (squared, Some(*other));
+            }
+        }
+        pairs.extend(nearest.iter().filter_map(|(_, other)| Some([*spot, (*other)?])));
+    }
+    pairs
 }

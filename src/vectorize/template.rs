@@ -5,8 +5,7 @@ use kurbo::{CubicBez, Point};
 use super::track::{Feature, Knot, Track};
 use crate::geometry::{Contour, Outline, Segment, fit_cubic, turn, unit};
 
-/// How far a redrawn parent may stray from itself, in units.
-const TOLERANCE: f64 = 3.0;
+
 /// A piece that stays this near to its chord, in units, is a line.
 const STRAIGHT: f64 = 0.8;
 /// Points at which a piece is compared with its curve.
@@ -30,6 +29,15 @@ pub struct Template {
 }
 
 impl Template {
+    /// One outline on both sides, which redraws it with a designer's few nodes.
+    pub fn alone(tracks: &[Track]) -> Self {
+        let mut template = Self::default();
+        for track in tracks {
+            template.push([track; 2], &(0..=track.knots.len()).map(|knot| [knot; 2]).collect::<Vec<_>>());
+        }
+        template
+    }
+
     /// Adds a pair of contours, given which of their knots correspond.
     pub fn push(&mut self, tracks: [&Track; 2], path: &[[usize; 2]]) {
         let stops: Vec<Stop> = path.iter().map(|[i, j]| [tracks[0].knot(*i), tracks[1].knot(*j)]).collect();
@@ -137,7 +145,7 @@ fn fit(tracks: [&Track; 2], stops: &[Stop], pieces: &mut Vec<(Stop, [Segment; 2]
     let (from, to) = (stops[0], stops[stops.len() - 1]);
     let fits = [0, 1].map(|side| piece(tracks[side], &from[side], &to[side]));
     let lengths = [0, 1].map(|side| to[side].along - from[side].along);
-    if fits[0].1.max(fits[1].1) < TOLERANCE || lengths[0].max(lengths[1]) < SHORTEST {
+    if fits[0].1 < tracks[0].tolerance && fits[1].1 < tracks[1].tolerance || lengths[0].max(lengths[1]) < SHORTEST {
         return pieces.push((from, fits.map(|fit| fit.0)));
     }
     let off_centre = |stop: &Stop| {

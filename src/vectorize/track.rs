@@ -2,7 +2,8 @@
 
 use kurbo::{ParamCurve, ParamCurveExtrema, Point, Vec2};
 
-use crate::geometry::{Contour, Segment, turn, unit};
+use crate::frame::Frame;
+use crate::geometry::{Contour, Outline, Segment, turn, unit};
 
 /// Segments shorter than this, in units, are left over from rounding or from merging overlaps.
 const CRUMB: f64 = 5.0;
@@ -18,7 +19,10 @@ const ROUNDING: f64 = 1.5;
 const ON_AXIS: f64 = 0.02;
 /// An extremum this near to another feature, in units, is part of it.
 const CROWDED: f64 = 14.0;
-/// The most turning between two knots, in radians.
+/// How far a redrawn contour may stray, as a share of the strokes' weight, and the least and most in units.
+const TOLERANCE: (f64, f64, f64) = (0.03, 1.0, 3.0);
+/// The distance between plain knots on a line, in pixels, and the turning between them on a tight curve, in radians.
+const SPACING: f64 = 6.0;
 const MAX_TURN: f64 = 0.42;
 /// Steps in which a curve's length and turning are tabulated.
 const STEPS: usize = 6;
@@ -64,11 +68,18 @@ pub struct Track {
     stations: Vec<Station>,
     pub knots: Vec<Knot>,
     pub length: f64,
+/// How far it may stray when it is redrawn, in units.
+pub tolerance: f64,
 }
 
 impl Track {
-    /// Knots lie at most `spacing` apart.
-    pub fn new(contour: &Contour, spacing: f64) -> Self {
+    /// A track for each contour.
+    pub fn all(outline: &Outline, frame: &Frame) -> Vec<Self> {
+        let tolerance = (outline.weight() * TOLERANCE.0).clamp(TOLERANCE.1, TOLERANCE.2);
+        outline.contours.iter().map(|contour| Self::new(contour, SPACING * frame.pixel(), tolerance)).collect()
+    }
+
+    fn new(contour: &Contour, spacing: f64, tolerance: f64) -> Self {
         let segments = tidied(contour).segments;
         let mut stations = vec![Station { along: 0.0, time: 0.0, turned: 0.0 }];
         let mut features = Vec::new();
@@ -91,7 +102,7 @@ impl Track {
             }
         }
         let length = stations[stations.len() - 1].along;
-        let mut track = Self { segments, stations, knots: Vec::new(), length };
+        let mut track = Self { segments, stations, knots: Vec::new(), length, tolerance };
         track.knots = track.filled(&track.uncrowded(features), spacing);
         track
     }
@@ -154,7 +165,7 @@ fn on_axis(direction: Vec2) -> Option<Vec2> {
 }
 
 /// Whether the designer meant two segments to meet without a corner.
-pub fn is_smooth(before: &Segment, after: &Segment) -> bool {
+fn is_smooth(before: &Segment, after: &Segment) -> bool {
     let angle = turn(before.tangent(1.0), after.tangent(0.0)).abs();
     let reach = |segment: &Segment, handle: f64| if segment.is_line { segment.length() } else { handle.max(segment.length() / 8.0) };
     let shorter = reach(before, before.curve.p3.distance(before.curve.p2)).min(reach(after, after.curve.p0.distance(after.curve.p1)));

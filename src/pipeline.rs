@@ -1,0 +1,149 @@
+//! Takes shapes through the stages, a batch at a time on all cores: frame, align and plan once for a
+//! pair; then draft, draw and fit at each λ. Only flows and plans are kept between the two.
+
+use rayon::prelude::*;
+
+use crate::draw::{self, Drawing, Flow, Models, Style, Subject};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::frame::Frame;
+use crate::geometry::Outline;
+use crate::options::{Method, Options, Outlines};
+use crate::repertoire::{Repertoire, Shape, Side};
+use crate::source::{Font, Measures};
+use crate::vectorize::{self, Draft, GlyphPlan, Kinship, Setting};
+
+pub struct Pipeline<'a> {
+    pub engine: &'a Engine,
+    pub fonts: [&'a Font; 2],
+    pub options: &'a Options,
+    pub repertoire: &'a Repertoire,
+}
+
+/// What does not depend on λ.
+pub struct Plans {
+    styles: Option<[Style; 2]>,
+    shapes: Vec<Planned>,
+}
+
+struct Planned {
+    entry: usize,
+    frame: Frame,
+    flow: Flow,
+    /// None for traced outlines.
+    plan: Option<GlyphPlan>,
+}
+
+/// Where on the way between the parents to draw.
+#[derive(Clone, Copy)]
+pub struct Stage {
+    pub share: f64,
+    /// The parent whose construction is taken where they differ.
+    pub lead: Side,
+    /// Whether the outlines must keep their plans' nodes, for a variable font.
+    pub is_master: bool,
+}
+
+/// One shape at one λ.
+pub struct Drawn {
+    pub entry: usize,
+    pub outline: Outline,
+    pub image: Option<Vec<u8>>,
+    pub is_doubtful: bool,
+}
+
+impl Pipeline<'_> {
+    fn shape(&self, entry: usize) -> &Shape {
+        self.repertoire.entries[entry].shape().expect("only drawn entries are planned")
+    }
+
+    pub fn plan(&self) -> Result<Plans> {
+        let styles = || match self.options.method {
+            Method::Sketch | Method::Geometric => Ok(None),
+            Method::Image => Ok(Some(Default::default())),
+            _ => {
+                let (a, b) = rayon::join(|| Style::of(self.engine, self.fonts[0]), || Style::of(self.engine, self.fonts[1]));
+                Ok::<_, Error>(Some([a?, b?]))
+            }
+        };
+        let (entries, kinship) = (&self.repertoire.entries, Kinship::new(self.fonts));
+        let chosen = [&self.options.from_a, &self.options.from_b].map(|characters| self.repertoire.bases(characters));
+        let plan = |entry: usize, frame: &Frame, flow: &Flow| {
+            let Shape { character, parents, only } = self.shape(entry);
+            match only.or_else(|| chosen.iter().position(|chosen| chosen.contains(&entry))) {
+                Some(side) => Some(GlyphPlan::Chosen { side, is_only: only.is_some() }),
+                None => (self.options.outlines == Outlines::Fitted).then(|| GlyphPlan::new(parents, *character, kinship, frame, flow)),
+            }
+        };
+        let plan_batch = |batch: &[usize]| {
+            let aligned = batch.par_iter().zip(self.align(batch)?);
+            Ok(aligned.map(|(&entry, (frame, flow))| Planned { entry, plan: plan(entry, &frame, &flow), frame, flow }).collect())
+        };
+        let drawn: Vec<usize> = (0..entries.len()).filter(|entry| entries[*entry].shape().is_some()).collect();
+        let (styles, shapes) = rayon::join(styles, || drawn.par_chunks(self.engine.batch()).map(plan_batch).collect::<Result<Vec<Vec<_>>>>());
+        Ok(Plans { styles: styles?, shapes: shapes?.into_iter().flatten().collect() })
+    }
+
+    fn align(&self, batch: &[usize]) -> Result<Vec<(Frame, Flow)>> {
+        let frames: Vec<Frame> = batch.iter().map(|entry| Frame::new(self.shape(*entry).parents.each_ref())).collect();
+        let placed = || batch.iter().zip(&frames).map(|(entry, frame)| frame.place(&self.shape(*entry).parents)).collect::<Vec<_>>();
+        let flows = match self.options.method {
+            Method::Geometric => vec![Flow::default(); batch.len()],
+            _ => Flow::between(self.engine, &placed())?,
+        };
+        Ok(frames.into_iter().zip(flows).collect())
+    }
+
+    /// Every shape, in the order of the entries.
+    pub fn draw(&self, plans: &Plans, stage: Stage, progress: &(dyn Fn(usize) + Sync)) -> Result<Vec<Drawn>> {
+        self.draw_all(&plans.shapes.iter().collect::<Vec<_>>(), plans, stage, progress)
+    }
+
+    /// The shapes that change construction, as they are under the other lead.
+    pub fn draw_alternates(&self, plans: &Plans, stage: Stage) -> Result<Vec<Drawn>> {
+        let switching: Vec<_> = plans.shapes.iter().filter(|shape| shape.plan.as_ref().is_some_and(GlyphPlan::switches)).collect();
+        self.draw_all(&switching, plans, Stage { lead: 1 - stage.lead, ..stage }, &|_| {})
+    }
+
+    fn draw_all(&self, shapes: &[&Planned], plans: &Plans, stage: Stage, progress: &(dyn Fn(usize) + Sync)) -> Result<Vec<Drawn>> {
+        let models = plans.styles.as_ref().map(|styles| Models { engine: self.engine, styles });
+        let batches = shapes.par_chunks(self.engine.batch()).map(|batch| self.draw_batch(batch, models.as_ref(), stage).inspect(|_| progress(batch.len())));
+        Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    fn draw_batch(&self, batch: &[&Planned], models: Option<&Models>, Stage { share, lead, is_master }: Stage) -> Result<Vec<Drawn>> {
+        let measures = self.fonts.map(|font| font.measures);
+        let blended = Measures::mix(&measures[0], &measures[1], share);
+        let setting = |planned: &Planned| {
+            let Shape { character, parents, .. } = self.shape(planned.entry);
+            Setting { parents, measures: &measures, frame: planned.frame, share, character: *character }
+        };
+        let drafts: Vec<Option<Draft>> = batch.par_iter().map(|planned| Some(planned.plan.as_ref()?.draft(&setting(planned), lead))).collect();
+
+        let (is_end, end) = (share == 0.0 || share == 1.0, Side::from(share == 0.0));
+        let follows_drawing = !is_end && self.options.method != Method::Geometric;
+        let subjects = batch.iter().zip(&drafts).map(|(Planned { entry, frame, flow, .. }, draft)| {
+            let Shape { character, parents, .. } = self.shape(*entry);
+            Subject { character: *character, parents, frame, flow, template: draft.as_ref().map(|draft| &draft.outline) }
+        });
+        let needs_drawings = follows_drawing || self.options.keep_drawings || self.options.outlines == Outlines::Traced;
+        let subjects: Vec<_> = subjects.filter(|_| needs_drawings).collect();
+        let drawings = if needs_drawings { draw::draw(&subjects, share, &blended, self.options, models)? } else { Vec::new() };
+
+        let drawn = batch.par_iter().zip(&drafts).enumerate().map(|(index, (planned, draft))| {
+            let (shape, drawing) = (self.shape(planned.entry), drawings.get(index));
+            let upright = match (&planned.plan, draft, drawing) {
+                (Some(plan), ..) if is_end && !is_master && plan.meets(end) => shape.parents[end].clone(),
+                (_, Some(draft), Some(drawing)) if follows_drawing && shape.only.is_none() => vectorize::fitted(draft, drawing, &setting(planned)),
+                (_, Some(draft), _) => draft.outline.clone(),
+                (_, None, _) => drawing.map(|drawing| vectorize::traced(drawing, &setting(planned))).unwrap_or_default(),
+            };
+            let is_cut = !is_end && matches!(planned.plan, Some(GlyphPlan::Matched(_))) && shape.parents[0].topology() != shape.parents[1].topology();
+let leaning = upright.transformed(blended.lean());
+            let outline = if is_master { leaning } else { vectorize::finish(&leaning, is_cut) };
+            let is_doubtful = !is_end && (planned.plan.as_ref().is_some_and(GlyphPlan::is_doubtful) || vectorize::is_broken(&outline, &shape.parents));
+            Drawn { entry: planned.entry, outline, is_doubtful, image: drawing.filter(|_| self.options.keep_drawings).map(Drawing::grey) }
+        });
+        Ok(drawn.collect())
+    }
+}
