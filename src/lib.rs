@@ -48,4 +48,3 @@ pub use source::{Font, Instance};
 pub mod proof {
     pub use crate::output::{GalleryItem, Stop, gallery, proof_page, specimen};
 }
-pub(crate) fn tune(name: &str, default: f64) -> f64 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }

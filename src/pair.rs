@@ -1,4 +1,4 @@
-//! Two parents and the work that all their blends share. 
+//! Two parents and the work that all their blends share.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -30,7 +30,7 @@ pub struct Pair<'a> {
     repertoire: Repertoire,
     /// The λ from which letters that the parents build differently are built like the first.
     switch: f64,
-    
+
     prepared: Option<(Plans, KerningClasses)>,
     progress: Progress<'a>,
 }
@@ -52,7 +52,7 @@ impl<'a> Pair<'a> {
             return Err(Error::Build("none of the chosen characters is drawn by both parents".into()));
         }
         let switch = if a.ornament() <= b.ornament() { 0.5 - LEAD } else { 0.5 + LEAD };
-        Ok(Self { blender, fonts, options, repertoire, switch,  prepared: None, progress: &|_| {} })
+        Ok(Self { blender, fonts, options, repertoire, switch, prepared: None, progress: &|_| {} })
     }
 
     /// Reports progress: each λ draws [`Pair::shapes`] shapes, and a variable font five times as many.
@@ -114,7 +114,10 @@ impl<'a> Pair<'a> {
         let prepared = match self.prepared.take() {
             Some(prepared) => prepared,
             None => {
-                let (plans, kerning) = rayon::join(|| self.pipeline().plan(), || KerningClasses::new(self.fonts, &self.repertoire.entries));
+                let (plans, kerning) = rayon::join(
+                    || self.pipeline().plan(),
+                    || KerningClasses::new(self.fonts, &self.repertoire.entries),
+                );
                 (plans?, kerning)
             }
         };
@@ -124,10 +127,20 @@ impl<'a> Pair<'a> {
     }
 
     fn pipeline(&self) -> Pipeline<'_> {
-        Pipeline { engine: &self.blender.engine, fonts: self.fonts, options: &self.options, repertoire: &self.repertoire }
+        Pipeline {
+            engine: &self.blender.engine,
+            fonts: self.fonts,
+            options: &self.options,
+            repertoire: &self.repertoire,
+        }
     }
 
-    fn assemble(&self, (plans, kerning): &(Plans, KerningClasses), identity: Identity, share: Option<f64>) -> Result<Blend> {
+    fn assemble(
+        &self,
+        (plans, kerning): &(Plans, KerningClasses),
+        identity: Identity,
+        share: Option<f64>,
+    ) -> Result<Blend> {
         let (entries, middle) = (&self.repertoire.entries, share.unwrap_or(0.5));
         let lead = Side::from(middle < self.switch);
         let (mut masters, mut swaps, mut doubtful, mut images) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());

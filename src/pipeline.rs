@@ -62,7 +62,8 @@ impl Pipeline<'_> {
             Method::Sketch | Method::Geometric => Ok(None),
             Method::Image => Ok(Some(Default::default())),
             _ => {
-                let (a, b) = rayon::join(|| Style::of(self.engine, self.fonts[0]), || Style::of(self.engine, self.fonts[1]));
+                let (a, b) =
+                    rayon::join(|| Style::of(self.engine, self.fonts[0]), || Style::of(self.engine, self.fonts[1]));
                 Ok::<_, Error>(Some([a?, b?]))
             }
         };
@@ -72,21 +73,28 @@ impl Pipeline<'_> {
             let Shape { character, parents, only } = self.shape(entry);
             match only.or_else(|| chosen.iter().position(|chosen| chosen.contains(&entry))) {
                 Some(side) => Some(GlyphPlan::Chosen { side, is_only: only.is_some() }),
-                None => (self.options.outlines == Outlines::Fitted).then(|| GlyphPlan::new(parents, *character, kinship, frame, flow)),
+                None => (self.options.outlines == Outlines::Fitted)
+                    .then(|| GlyphPlan::new(parents, *character, kinship, frame, flow)),
             }
         };
         let plan_batch = |batch: &[usize]| {
             let aligned = batch.par_iter().zip(self.align(batch)?);
-            Ok(aligned.map(|(&entry, (frame, flow))| Planned { entry, plan: plan(entry, &frame, &flow), frame, flow }).collect())
+            Ok(aligned
+                .map(|(&entry, (frame, flow))| Planned { entry, plan: plan(entry, &frame, &flow), frame, flow })
+                .collect())
         };
         let drawn: Vec<usize> = (0..entries.len()).filter(|entry| entries[*entry].shape().is_some()).collect();
-        let (styles, shapes) = rayon::join(styles, || drawn.par_chunks(self.engine.batch()).map(plan_batch).collect::<Result<Vec<Vec<_>>>>());
+        let (styles, shapes) = rayon::join(styles, || {
+            drawn.par_chunks(self.engine.batch()).map(plan_batch).collect::<Result<Vec<Vec<_>>>>()
+        });
         Ok(Plans { styles: styles?, shapes: shapes?.into_iter().flatten().collect() })
     }
 
     fn align(&self, batch: &[usize]) -> Result<Vec<(Frame, Flow)>> {
         let frames: Vec<Frame> = batch.iter().map(|entry| Frame::new(self.shape(*entry).parents.each_ref())).collect();
-        let placed = || batch.iter().zip(&frames).map(|(entry, frame)| frame.place(&self.shape(*entry).parents)).collect::<Vec<_>>();
+        let placed = || {
+            batch.iter().zip(&frames).map(|(entry, frame)| frame.place(&self.shape(*entry).parents)).collect::<Vec<_>>()
+        };
         let flows = match self.options.method {
             Method::Geometric => vec![Flow::default(); batch.len()],
             _ => Flow::between(self.engine, &placed())?,
@@ -101,48 +109,83 @@ impl Pipeline<'_> {
 
     /// The shapes that change construction, as they are under the other lead.
     pub fn draw_alternates(&self, plans: &Plans, stage: Stage) -> Result<Vec<Drawn>> {
-        let switching: Vec<_> = plans.shapes.iter().filter(|shape| shape.plan.as_ref().is_some_and(GlyphPlan::switches)).collect();
+        let switching: Vec<_> =
+            plans.shapes.iter().filter(|shape| shape.plan.as_ref().is_some_and(GlyphPlan::switches)).collect();
         self.draw_all(&switching, plans, Stage { lead: 1 - stage.lead, ..stage }, &|_| {})
     }
 
-    fn draw_all(&self, shapes: &[&Planned], plans: &Plans, stage: Stage, progress: &(dyn Fn(usize) + Sync)) -> Result<Vec<Drawn>> {
+    fn draw_all(
+        &self,
+        shapes: &[&Planned],
+        plans: &Plans,
+        stage: Stage,
+        progress: &(dyn Fn(usize) + Sync),
+    ) -> Result<Vec<Drawn>> {
         let models = plans.styles.as_ref().map(|styles| Models { engine: self.engine, styles });
-        let batches = shapes.par_chunks(self.engine.batch()).map(|batch| self.draw_batch(batch, models.as_ref(), stage).inspect(|_| progress(batch.len())));
+        let batches = shapes
+            .par_chunks(self.engine.batch())
+            .map(|batch| self.draw_batch(batch, models.as_ref(), stage).inspect(|_| progress(batch.len())));
         Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
-    fn draw_batch(&self, batch: &[&Planned], models: Option<&Models>, Stage { share, lead, is_master }: Stage) -> Result<Vec<Drawn>> {
+    fn draw_batch(
+        &self,
+        batch: &[&Planned],
+        models: Option<&Models>,
+        Stage { share, lead, is_master }: Stage,
+    ) -> Result<Vec<Drawn>> {
         let measures = self.fonts.map(|font| font.measures);
         let blended = Measures::mix(&measures[0], &measures[1], share);
         let setting = |planned: &Planned| {
             let Shape { character, parents, .. } = self.shape(planned.entry);
             Setting { parents, measures: &measures, frame: planned.frame, share, character: *character }
         };
-        let drafts: Vec<Option<Draft>> = batch.par_iter().map(|planned| Some(planned.plan.as_ref()?.draft(&setting(planned), lead))).collect();
+        let drafts: Vec<Option<Draft>> =
+            batch.par_iter().map(|planned| Some(planned.plan.as_ref()?.draft(&setting(planned), lead))).collect();
 
         let (is_end, end) = (share == 0.0 || share == 1.0, Side::from(share == 0.0));
         let follows_drawing = !is_end && self.options.method != Method::Geometric;
         let subjects = batch.iter().zip(&drafts).map(|(Planned { entry, frame, flow, .. }, draft)| {
             let Shape { character, parents, .. } = self.shape(*entry);
-            Subject { character: *character, parents, frame, flow, template: draft.as_ref().map(|draft| &draft.outline) }
+            Subject {
+                character: *character,
+                parents,
+                frame,
+                flow,
+                template: draft.as_ref().map(|draft| &draft.outline),
+            }
         });
         let needs_drawings = follows_drawing || self.options.keep_drawings || self.options.outlines == Outlines::Traced;
         let subjects: Vec<_> = subjects.filter(|_| needs_drawings).collect();
-        let drawings = if needs_drawings { draw::draw(&subjects, share, &blended, self.options, models)? } else { Vec::new() };
+        let drawings =
+            if needs_drawings { draw::draw(&subjects, share, &blended, self.options, models)? } else { Vec::new() };
 
         let drawn = batch.par_iter().zip(&drafts).enumerate().map(|(index, (planned, draft))| {
             let (shape, drawing) = (self.shape(planned.entry), drawings.get(index));
             let upright = match (&planned.plan, draft, drawing) {
                 (Some(plan), ..) if is_end && !is_master && plan.meets(end) => shape.parents[end].clone(),
-                (_, Some(draft), Some(drawing)) if follows_drawing && shape.only.is_none() => vectorize::fitted(draft, drawing, &setting(planned)),
+                (_, Some(draft), Some(drawing)) if follows_drawing && shape.only.is_none() => {
+                    vectorize::fitted(draft, drawing, &setting(planned))
+                }
                 (_, Some(draft), _) => draft.outline.clone(),
-                (_, None, _) => drawing.map(|drawing| vectorize::traced(drawing, &setting(planned))).unwrap_or_default(),
+                (_, None, _) => {
+                    drawing.map(|drawing| vectorize::traced(drawing, &setting(planned))).unwrap_or_default()
+                }
             };
-            let is_cut = !is_end && matches!(planned.plan, Some(GlyphPlan::Matched(_))) && shape.parents[0].topology() != shape.parents[1].topology();
-let leaning = upright.transformed(blended.lean());
+            let is_cut = !is_end
+                && matches!(planned.plan, Some(GlyphPlan::Matched(_)))
+                && shape.parents[0].topology() != shape.parents[1].topology();
+            let leaning = upright.transformed(blended.lean());
             let outline = if is_master { leaning } else { vectorize::finish(&leaning, is_cut) };
-            let is_doubtful = !is_end && (planned.plan.as_ref().is_some_and(GlyphPlan::is_doubtful) || vectorize::is_broken(&outline, &shape.parents));
-            Drawn { entry: planned.entry, outline, is_doubtful, image: drawing.filter(|_| self.options.keep_drawings).map(Drawing::grey) }
+            let is_doubtful = !is_end
+                && (planned.plan.as_ref().is_some_and(GlyphPlan::is_doubtful)
+                    || vectorize::is_broken(&outline, &shape.parents));
+            Drawn {
+                entry: planned.entry,
+                outline,
+                is_doubtful,
+                image: drawing.filter(|_| self.options.keep_drawings).map(Drawing::grey),
+            }
         });
         Ok(drawn.collect())
     }

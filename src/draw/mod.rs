@@ -45,8 +45,6 @@ impl Subject<'_> {
     fn class(&self) -> i32 {
         ALPHABET.chars().position(|c| Some(c) == self.character).map_or(NULL_CLASS, |class| class as i32)
     }
-
-    
 }
 
 /// An in-between glyph in the pixels of its frame.
@@ -81,9 +79,13 @@ pub fn draw(
     let bolder =
         |subject: &Subject| (THINNEST - measures.stem.min(measures.bar) / subject.frame.pixel()).max(0.0) / 2.0;
     let placed: Vec<_> = subjects.iter().map(|subject| subject.frame.place(subject.parents)).collect();
-let start = |subject: &Subject| Some(subject.template.filter(|_| models.is_some() && crate::tune("TS",1.0)>0.0)?.transformed(subject.frame.to_field(share)));
-let starts: Vec<_> = subjects.iter().map(start).collect();
-let sketches: Vec<_> = (0..subjects.len()).map(|at| Sketch::new(&placed[at], subjects[at].flow, starts[at].as_ref(), share, bolder(&subjects[at]))).collect();
+    let start = |subject: &Subject| {
+        Some(subject.template.filter(|_| models.is_some())?.transformed(subject.frame.to_field(share)))
+    };
+    let starts: Vec<_> = subjects.iter().map(start).collect();
+    let sketches: Vec<_> = (0..subjects.len())
+        .map(|at| Sketch::new(&placed[at], subjects[at].flow, starts[at].as_ref(), share, bolder(&subjects[at])))
+        .collect();
     let classes: Vec<_> = subjects.iter().map(Subject::class).collect();
     let fields = match (models, options.method) {
         (Some(models), Method::Fannet) => {
@@ -98,8 +100,8 @@ let sketches: Vec<_> = (0..subjects.len()).map(|at| Sketch::new(&placed[at], sub
         (None, _) => sketches.into_iter().map(|sketch| sketch.field).collect(),
     };
     let weighed = fields.into_iter().zip(placed.iter().zip(&starts)).map(|(field, ([a, b], start)): (Field, _)| {
-let wanted = start.as_ref().map_or_else(|| mix(a.weight(), b.weight(), share), Outline::weight).abs();
-let inset = ((field.edges().outline().weight() - wanted) / 2.0).clamp(-MAX_INSET, MAX_INSET);
+        let wanted = start.as_ref().map_or_else(|| mix(a.weight(), b.weight(), share), Outline::weight).abs();
+        let inset = ((field.edges().outline().weight() - wanted) / 2.0).clamp(-MAX_INSET, MAX_INSET);
         Drawing { field, inset }
     });
     Ok(weighed.collect())

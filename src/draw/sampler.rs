@@ -16,10 +16,10 @@ use crate::options::{Method, Options};
 use crate::raster::{AREA, Field, SIDE};
 
 /// The noise level of the first step and of the last, on ink from -1 to 1.
-static FIRST_SIGMA: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| crate::tune("FIRST_SIGMA", 10.0) as f32);
-static LAST_SIGMA: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| crate::tune("LAST_SIGMA", 0.6) as f32);
+const FIRST_SIGMA: f32 = 10.0;
+const LAST_SIGMA: f32 = 0.6;
 /// The share of that noise which is really added; the rest stands for the sketch's own errors.
-static NOISE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| crate::tune("NOISE", 0.7) as f32);
+const NOISE: f32 = 0.7;
 
 pub struct Sampler<'a> {
     pub models: &'a Models<'a>,
@@ -41,11 +41,11 @@ impl Sampler<'_> {
         // One noise image for every glyph and λ, so that letters match and sweeps do not flicker.
         let noise: Vec<f32> =
             StandardNormal.sample_iter(ChaCha8Rng::seed_from_u64(self.options.seed)).take(AREA).collect();
-        x.iter_mut().zip(noise.iter().cycle()).for_each(|(x, noise)| *x += say * *NOISE * *FIRST_SIGMA * noise);
+        x.iter_mut().zip(noise.iter().cycle()).for_each(|(x, noise)| *x += say * NOISE * FIRST_SIGMA * noise);
         let steps = self.options.steps;
         let sigma = |step: u32| match step {
             _ if step == steps => 0.0,
-            _ => *FIRST_SIGMA * (*LAST_SIGMA / *FIRST_SIGMA).powf(step as f32 / (steps - 1).max(1) as f32),
+            _ => FIRST_SIGMA * (LAST_SIGMA / FIRST_SIGMA).powf(step as f32 / (steps - 1).max(1) as f32),
         };
         for step in 0..steps {
             let estimate = self.guided(&x, sigma(step), classes)?;

@@ -5,7 +5,7 @@ use crate::geometry::Outline;
 use crate::raster::{AREA, Field, REACH, SIDE};
 
 /// The mean disagreement around a pixel, in pixels, at which trust in the sketch falls to 1/e.
-static TOLERANCE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| crate::tune("TOLERANCE", 0.35) as f32);
+const TOLERANCE: f32 = 0.35;
 /// Only pixels this near to a parent's edge can disagree.
 const BAND: f32 = 2.0;
 /// The radius in pixels over which disagreement is spread.
@@ -32,9 +32,9 @@ impl Sketch {
         });
         let share = share as f32;
         let field = Field(match template {
-Some(template) => Field::new(template).0.iter().map(|distance| distance + bolder as f32).collect(),
-None => first.0.iter().zip(&second).map(|(a, b)| b + (a - b) * share).collect(),
-});
+            Some(template) => Field::new(template).0.iter().map(|distance| distance + bolder as f32).collect(),
+            None => first.0.iter().zip(&second).map(|(a, b)| b + (a - b) * share).collect(),
+        });
         Self { field, warped: [first, Field(second)], share }
     }
 
@@ -53,7 +53,7 @@ None => first.0.iter().zip(&second).map(|(a, b)| b + (a - b) * share).collect(),
         let heavier = near().map(|((a, b), _)| a - b).sum::<f32>() / near().count().max(1) as f32 / 2.0;
         let gap = |(a, b): (&f32, &f32)| ((a - heavier).clamp(-BAND, BAND) - (b + heavier).clamp(-BAND, BAND)).abs();
         let gaps: Vec<f32> = a.0.iter().zip(&b.0).map(gap).collect();
-        blurred(&blurred(&gaps, 1), SIDE).iter().map(|gap| (-(gap / *TOLERANCE).powi(2)).exp()).collect()
+        blurred(&blurred(&gaps, 1), SIDE).iter().map(|gap| (-(gap / TOLERANCE).powi(2)).exp()).collect()
     }
 }
 

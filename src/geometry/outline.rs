@@ -48,7 +48,11 @@ impl Segment {
     /// With its ends moved, and their handles with them.
     pub fn between(&self, start: Point, end: Point) -> Self {
         let [a, b, c, d] = self.points();
-        if self.is_line { Self::line(start, end) } else { Self { curve: CubicBez::new(start, b + (start - a), c + (end - d), end), is_line: false } }
+        if self.is_line {
+            Self::line(start, end)
+        } else {
+            Self { curve: CubicBez::new(start, b + (start - a), c + (end - d), end), is_line: false }
+        }
     }
 
     /// The unit tangent, also where a handle is retracted.

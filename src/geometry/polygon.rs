@@ -39,6 +39,11 @@ impl Polygons {
 
     /// Whether any two edges that are not neighbours cross or touch.
     pub fn crosses(&self) -> bool {
+        self.crossings(1) > 0
+    }
+
+    /// How many such pairs of edges there are, counted up to `most`.
+    pub fn crossings(&self, most: usize) -> usize {
         let mut all = Vec::new();
         for (index, points) in self.loops.iter().enumerate() {
             let long: Vec<_> = edges(points).filter(|edge| edge.p0 != edge.p1).collect();
@@ -46,14 +51,15 @@ impl Polygons {
         }
         let bottom = |edge: &Line| edge.p0.y.min(edge.p1.y);
         all.sort_unstable_by(|a, b| bottom(&a.0).total_cmp(&bottom(&b.0)));
-        all.iter().enumerate().any(|(rank, (edge, index, at, count))| {
+        let meetings = all.iter().enumerate().flat_map(|(rank, (edge, index, at, count))| {
             let top = edge.p0.y.max(edge.p1.y);
-            let level = all[rank + 1..].iter().take_while(|other| bottom(&other.0) <= top);
-            level.into_iter().any(|(other, other_index, other_at, _)| {
+            let level = all[rank + 1..].iter().take_while(move |other| bottom(&other.0) <= top);
+            level.filter(move |(other, other_index, other_at, _)| {
                 let apart = at.abs_diff(*other_at);
                 !(index == other_index && (apart == 1 || apart == count - 1)) && meet(edge, other)
-            })
-        })
+})
+});
+meetings.take(most).count()
     }
 
     /// The distance from `origin` along the unit vector `direction` to where the ray next leaves

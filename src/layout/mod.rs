@@ -110,7 +110,9 @@ impl Master {
         let mut swaps: Vec<(usize, usize)> = Vec::new();
         for (index, glyph) in other.glyphs.iter().enumerate() {
             let swapped = |part: usize| swaps.iter().find(|swap| swap.0 == part).map(|swap| swap.1);
-            if differing.binary_search(&index.wrapping_sub(1)).is_ok() || glyph.components.iter().any(|part| swapped(part.0).is_some()) {
+            if differing.binary_search(&index.wrapping_sub(1)).is_ok()
+                || glyph.components.iter().any(|part| swapped(part.0).is_some())
+            {
                 let components =
                     glyph.components.iter().map(|(part, shift)| (swapped(*part).unwrap_or(*part), *shift)).collect();
                 swaps.push((index, self.glyphs.len()));

@@ -9,6 +9,9 @@ use write_fonts::types::GlyphId;
 use super::{Built, Stamp, cff, glyf, gpos, gsub, headers, name, os2, variations};
 use crate::layout::Typeface;
 
+/// Any two points within this of the origin, in units, are a 16-bit step apart.
+const MAX_REACH: f64 = 16_300.0;
+
 /// What the other tables need to know of the outlines, once those are rounded.
 pub struct Ink {
     /// Each glyph's box in the default master.
@@ -30,6 +33,11 @@ pub fn union(boxes: &[Option<Rect>]) -> Rect {
 
 /// A TrueType font, or with `cubic` a CFF one.
 pub fn build(typeface: &Typeface, stamp: &Stamp, cubic: bool) -> Built<Vec<u8>> {
+    let outlines = typeface.masters.iter().flat_map(|master| master.glyphs.iter().map(|glyph| (glyph, master.flattened(glyph))));
+    let is_near = |point: &kurbo::Point| point.x.abs() < MAX_REACH && point.y.abs() < MAX_REACH;
+    if let Some((glyph, _)) = outlines.into_iter().find(|(_, ink)| !ink.segments().all(|segment| segment.points().iter().all(is_near))) {
+        return Err(format!("the glyph {} is too large for the format; leave it out with --chars", glyph.name).into());
+    }
     let mut font = FontBuilder::new();
     let ink = if cubic { cff::add(&mut font, typeface)? } else { glyf::add(&mut font, typeface)? };
     let glyphs = typeface.default_master().glyphs.iter().zip(0..);

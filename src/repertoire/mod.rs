@@ -136,7 +136,11 @@ impl Repertoire {
 
     /// The drawn entries that these characters are, or have as their base.
     pub fn bases(&self, characters: &BTreeSet<char>) -> BTreeSet<usize> {
-        let chosen = self.entries.iter().enumerate().filter(|(_, entry)| entry.character.is_some_and(|c| characters.contains(&c)));
+        let chosen = self
+            .entries
+            .iter()
+            .enumerate()
+            .filter(|(_, entry)| entry.character.is_some_and(|c| characters.contains(&c)));
         chosen.map(|(index, entry)| entry.parts().first().map_or(index, |part| part.0)).collect()
     }
 }

@@ -4,10 +4,13 @@ use kurbo::{BezPath, Point};
 use skrifa::{DrawMemory, GlyphId, PathSink, ScalerFont};
 
 use super::EM;
-use crate::geometry::Outline;
+use crate::geometry::{Outline, Polygons};
 
 /// The most segments in a glyph. Heavily textured display faces have a few thousand.
 const MAX_SEGMENTS: usize = 20_000;
+/// The longest outline, against the glyph's size, and its most crossings. Hatched and scribbled faces have a few hundred.
+const MAX_WINDING: f64 = 1000.0;
+const MAX_CROSSINGS: usize = 10_000;
 /// How far ink and advances may reach from the origin, in units; font formats end at 32,767.
 const MAX_REACH: f64 = 8.0 * EM;
 
@@ -31,7 +34,15 @@ pub fn read(scaler: &ScalerFont, id: GlyphId) -> Result<Glyph, String> {
     if ![ink.x0, ink.y0, ink.x1, ink.y1].iter().all(|value| value.abs() <= MAX_REACH) {
         return Err(format!("reaches past the limit of {} em", MAX_REACH / EM));
     }
-    Ok(Glyph { outline: Outline::from_path(&path).without_overlaps(), advance })
+    let outline = Outline::from_path(&path);
+    if outline.length() > MAX_WINDING * ink.size().max_side() {
+        return Err(format!("has an outline over the limit of {MAX_WINDING} times its size"));
+    }
+    // So few segments cannot cross that often, which spares most glyphs the count.
+    if path.elements().len().pow(2) > MAX_CROSSINGS && Polygons::new(&outline).crossings(MAX_CROSSINGS) == MAX_CROSSINGS {
+        return Err(format!("crosses itself more than the limit of {MAX_CROSSINGS} times"));
+    }
+    Ok(Glyph { outline: outline.without_overlaps(), advance })
 }
 
 /// A glyph as the font draws it, on the common em.

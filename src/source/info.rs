@@ -64,7 +64,7 @@ impl Info {
             None => name(&[NameId::TYPOGRAPHIC_SUBFAMILY_NAME, NameId::SUBFAMILY_NAME], MAX_NAME),
         };
         let style = style.strip_suffix(" Regular").unwrap_or(&style);
-let os2 = font.tables().os2().ok();
+        let os2 = font.tables().os2().ok();
         let fs_type = os2.as_ref().map_or(0, |os2| os2.fs_type());
         let class = |value: Option<u16>, valid: std::ops::RangeInclusive<u16>| {
             value.filter(|v| valid.contains(v)).map(f64::from)

@@ -21,6 +21,19 @@ const SCRIPTS: [(Script, [&[u8; 4]; 3]); 3] = [
     (Script::Cyrillic, [b"cyrl", b"DFLT", b"latn"]),
 ];
 
+/// The most kerning subtables. The largest families have a few hundred.
+const MAX_SUBTABLES: usize = 20_000;
+
+/// Refuses a table whose few bytes stand for more subtables than could be read.
+pub fn check(font: &Font) -> Result<(), String> {
+    let Ok(list) = font.tables().gpos().and_then(|gpos| gpos.lookup_list()) else { return Ok(()) };
+    let counts = list.lookups().iter().flatten().map(|lookup| match lookup.subtables() {
+        Ok(PositionSubtables::Pair(tables)) => tables.len(),
+        _ => 0,
+    });
+    if counts.sum::<usize>() > MAX_SUBTABLES { Err(format!("its kerning has more than the limit of {MAX_SUBTABLES} subtables")) } else { Ok(()) }
+}
+
 /// A glyph to be kerned: its number in the font if it has one, and the character that it stands for.
 pub type Kerned = (Option<GlyphId>, char);
 

@@ -47,7 +47,9 @@ impl Measures {
             found
         };
         // Swashes only ever add to a letter, so the shorter ones show the height.
-let height = |set: &str, (side, fraction): Edge| quantile(set.chars().filter_map(|c| Some((side(letters.get(&c)?.outline.bounds()), 1.0))), fraction);
+        let height = |set: &str, (side, fraction): Edge| {
+            quantile(set.chars().filter_map(|c| Some((side(letters.get(&c)?.outline.bounds()), 1.0))), fraction)
+        };
         let (top, bottom): (Edge, Edge) = ((|ink| ink.y1, 0.25), (|ink| ink.y0, 0.6));
         let ascender = height("bdhkl", top);
         let cap_height = height("ABCDEFGHIKLMNOPRSTUVWXYZ", top).or(ascender).unwrap_or(0.7 * EM);

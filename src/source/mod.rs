@@ -72,7 +72,8 @@ impl Font {
         let digest = xxh3_64_with_seed(format!("{} {:?}", instance.face, instance.axes).as_bytes(), xxh3_64(&bytes));
         let font = skrifa::Font::new(container::unpack(bytes, instance.face)?, instance.face);
         let font = font.filter(|font| font.units_per_em() > 0).ok_or("its tables are damaged")?;
-        let location = location(&font, &instance.axes)?;
+        kerning::check(&font)?;
+let location = location(&font, &instance.axes)?;
         let font = font.instance_builder().variations(&location).build();
         let scaler = ScalerFont::force_unhinted(font.clone(), None);
         let mut letters = BTreeMap::new();

@@ -3,7 +3,7 @@
 use kurbo::{Point, Rect};
 
 use super::matching;
-use super::strokes::probes;
+use super::strokes::{probes, probes_where};
 use super::template::Template;
 use super::track::Track;
 use crate::draw::Flow;
@@ -27,9 +27,11 @@ pub struct Candidate {
 
 impl Candidate {
     /// One for each flow under which the contours stay near each other. The parents must have the same topology.
-    pub fn all(parents: &[Outline; 2], frame: &Frame, flows: &[&Flow]) -> Vec<Self> {
+    pub fn all(parents: &[Outline; 2], frame: &Frame, flows: &[&Flow], bolder: f64) -> Vec<Self> {
         let tracks = parents.each_ref().map(|outline| Track::all(outline, frame));
-        if tracks.iter().map(|tracks| tracks.iter().map(|track| track.knots.len()).sum::<usize>()).product::<usize>() > MAX_CELLS {
+        if tracks.iter().map(|tracks| tracks.iter().map(|track| track.knots.len()).sum::<usize>()).product::<usize>()
+            > MAX_CELLS
+        {
             return Vec::new();
         }
         let placed = frame.place(parents);
@@ -37,12 +39,14 @@ impl Candidate {
         let candidate = |flow: &&Flow| {
             let marks = |side: usize, contour: usize| {
                 let share = [1.0, 0.0][side];
-                matching::marks(&tracks[side][contour], frame.to_field(share), |point: Point| flow.halfway(point, share))
+                matching::marks(&tracks[side][contour], frame.to_field(share), |point: Point| {
+                    flow.halfway(point, share)
+                })
             };
             let (mut template, mut strain) = (Template::default(), 0.0);
             for &(i, j) in &pairs {
                 let found = matching::find(&marks(0, i), &marks(1, j))?;
-                template.push([&tracks[0][i], &tracks[1][j]], &found.path);
+                template.push([&tracks[0][i], &tracks[1][j]], &found.path, bolder);
                 strain += found.strain / (placed[0].length() + placed[1].length());
             }
             let middle = template.at(0.5);
@@ -52,8 +56,9 @@ impl Candidate {
                 false => 0.0,
             };
             // Serifs strain a match without travelling, and a change of weight travels without strain.
-let badness = strain * (travel(&template, &middle, frame) / TRAVEL + torn(&template, &middle, frame) / TORN);
-            Some(Self { template, badness: badness + tangle  })
+            let badness =
+                strain * (travel(&template, &middle, frame) / TRAVEL + torn(&template, &middle, frame) / TORN);
+            Some(Self { template, badness: badness + tangle })
         };
         flows.iter().filter_map(candidate).collect()
     }
@@ -61,13 +66,17 @@ let badness = strain * (travel(&template, &middle, frame) / TRAVEL + torn(&templ
 
 /// Each contour of the first outline with the nearest free one of its kind in the second.
 fn partners([a, b]: &[Outline; 2]) -> Vec<(usize, usize)> {
-    let describe = |outline: &Outline| -> Vec<(Rect, bool)> { outline.contours.iter().map(|c| (c.bounds(), c.area() > 0.0)).collect() };
-    
-let (a, b) = (describe(a), describe(b));
+    let describe = |outline: &Outline| -> Vec<(Rect, bool)> {
+        outline.contours.iter().map(|c| (c.bounds(), c.area() > 0.0)).collect()
+    };
+
+    let (a, b) = (describe(a), describe(b));
     let mut options = Vec::new();
     for (i, (p, is_piece)) in a.iter().enumerate() {
         let alike = b.iter().enumerate().filter(|(_, other)| other.1 == *is_piece);
-        options.extend(alike.map(|(j, (q, _))| (p.center().distance(q.center()) + (p.size() - q.size()).to_vec2().length(), i, j)));
+        options.extend(
+            alike.map(|(j, (q, _))| (p.center().distance(q.center()) + (p.size() - q.size()).to_vec2().length(), i, j)),
+        );
     }
     options.sort_by(|x, y| x.0.total_cmp(&y.0));
     let (mut pairs, mut taken) = (Vec::new(), vec![[false; 2]; a.len()]);
@@ -84,8 +93,9 @@ let (a, b) = (describe(a), describe(b));
 /// How far corresponding points lie apart, in pixels, beyond what the weights explain. The farthest count most.
 fn travel(template: &Template, middle: &Outline, frame: &Frame) -> f64 {
     let [a, b] = frame.place(&template.ends);
-    let probes = probes(middle, 3.0 * frame.pixel());
-    let sum: f64 = probes.iter().map(|probe| probe.length * probe.spot.on(&a).distance(probe.spot.on(&b)).powi(4)).sum();
+    let probes = probes_where(middle, 3.0 * frame.pixel(), |_| false);
+    let sum: f64 =
+        probes.iter().map(|probe| probe.length * probe.spot.on(&a).distance(probe.spot.on(&b)).powi(4)).sum();
     let travel = (sum / middle.length()).powf(0.25);
     (travel - (a.weight() - b.weight()).abs() / 2.0).max(travel / 2.0)
 }
@@ -98,9 +108,10 @@ fn torn(template: &Template, middle: &Outline, frame: &Frame) -> f64 {
     let weights = template.ends.each_ref().map(Outline::weight);
     let (mut sum, mut length) = (0.0, 0.0);
     for (side, end) in template.ends.iter().enumerate() {
-        for probe in probes(end, 2.0 * frame.pixel()).iter().filter(|probe| probe.depth < 2.5 * weights[side]) {
+        for probe in probes(end, 3.0 * frame.pixel()).iter().filter(|probe| probe.depth < 2.5 * weights[side]) {
             let Some(facing) = probe.facing else { continue };
-            let normal = -middle.contours[probe.spot.contour].segments[probe.spot.segment].tangent(probe.spot.t).turn_90();
+            let normal =
+                -middle.contours[probe.spot.contour].segments[probe.spot.segment].tangent(probe.spot.t).turn_90();
             let other = 2.0 * (probe.spot.on(middle) - facing.on(middle)).dot(normal) - probe.depth;
             let excess = (-other).max(other - 2.2 * weights[1 - side]).max(0.0);
             sum += probe.length * (excess / (weights[0] + weights[1])).min(1.0);

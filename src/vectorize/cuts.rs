@@ -3,7 +3,7 @@
 
 use kurbo::{ParamCurve, Point, Vec2};
 
-use super::strokes::{Probe, Spot, probes};
+use super::strokes::{Probe, Spot, probes_where};
 use crate::frame::Frame;
 use crate::geometry::{Contour, Outline, Segment, unit};
 
@@ -16,8 +16,9 @@ const MAX_LENGTH: f64 = 16.0;
 const AT_CORNER: f64 = 2.5;
 /// The most cuts in a glyph; one that needs more is a stencil.
 const MAX_CUTS: usize = 2;
-/// Searching takes the square of the nodes, and textures have no such details.
+/// Searching takes the square of the nodes and of the pixels around, and textures have no such details.
 const MAX_SEGMENTS: usize = 200;
+const MAX_PERIMETER: f64 = 1200.0;
 
 /// Both parents with the same number of pieces and counters, if a cut or two can make them so.
 pub fn paired(parents: &[Outline; 2], frame: &Frame) -> Option<[Outline; 2]> {
@@ -27,7 +28,7 @@ pub fn paired(parents: &[Outline; 2], frame: &Frame) -> Option<[Outline; 2]> {
         let [(pieces_a, counters_a), (pieces_b, counters_b)] = parents.each_ref().map(Outline::topology);
         let opens = counters_a != counters_b;
         let closed = usize::from(if opens { counters_b > counters_a } else { pieces_b < pieces_a });
-        if parents.iter().any(|outline| outline.segments().count() > MAX_SEGMENTS) {
+        if parents.iter().any(|outline| outline.segments().count() > MAX_SEGMENTS || outline.length() > MAX_PERIMETER * frame.pixel()) {
             return None;
         }
         let gaps = gaps(&parents[1 - closed], frame, 1 - closed, opens);
@@ -47,18 +48,25 @@ struct Gap {
 
 /// The narrow gaps within one contour, which closing would make a counter, or else between two pieces.
 fn gaps(outline: &Outline, frame: &Frame, side: usize, within: bool) -> Vec<Gap> {
-    let (all, to_field) = (probes(outline, frame.pixel()), frame.to_field([1.0, 0.0][side]));
-    let along: Vec<f64> = all.iter().scan(0.0, |sum, probe| Some(std::mem::replace(sum, *sum + probe.length))).collect();
+    let (all, to_field) = (probes_where(outline, frame.pixel(), |_| false), frame.to_field([1.0, 0.0][side]));
+    let along: Vec<f64> =
+        all.iter().scan(0.0, |sum, probe| Some(std::mem::replace(sum, *sum + probe.length))).collect();
     let laps: Vec<_> = outline.contours.iter().map(|contour| (contour.length(), contour.area() > 0.0)).collect();
     let mut found = Vec::new();
     for (i, p) in all.iter().enumerate() {
         for (j, q) in all[..i].iter().enumerate() {
             let (across, (lap, is_piece)) = (q.point - p.point, laps[p.spot.contour]);
             let width = across.length();
-            let faces = width < MAX_GAP * frame.pixel() && p.normal.dot(across) > 0.5 * width && q.normal.dot(across) < -0.5 * width;
+            let faces = width < MAX_GAP * frame.pixel()
+                && p.normal.dot(across) > 0.5 * width
+                && q.normal.dot(across) < -0.5 * width;
             // The two sides of a crotch are near each other along the contour too.
             let around = (along[i] - along[j]).min(lap - (along[i] - along[j]));
-            let is_kind = if within { p.spot.contour == q.spot.contour && around > 6.0 * width + 20.0 * frame.pixel() } else { p.spot.contour != q.spot.contour && is_piece && laps[q.spot.contour].1 };
+            let is_kind = if within {
+                p.spot.contour == q.spot.contour && around > 6.0 * width + 20.0 * frame.pixel()
+            } else {
+                p.spot.contour != q.spot.contour && is_piece && laps[q.spot.contour].1
+            };
             if faces && is_kind {
                 found.push((width, to_field * p.point, to_field * q.point));
             }
@@ -77,13 +85,20 @@ fn gaps(outline: &Outline, frame: &Frame, side: usize, within: bool) -> Vec<Gap>
 /// The outline cut through where that is shortest and most like one of the gaps.
 fn best_cut(outline: &Outline, frame: &Frame, side: usize, gaps: &[Gap], opens: bool) -> Option<Outline> {
     let to_field = frame.to_field([1.0, 0.0][side]);
-    let mut ends: Vec<(Probe, f64)> = probes(outline, 1.5 * frame.pixel()).into_iter().map(|probe| (probe, 0.0)).collect();
-    for (probe, _) in ends.clone().iter().filter(|(probe, _)| probe.spot.t * outline.contours[probe.spot.contour].segments[probe.spot.segment].length() < probe.length) {
+    let mut ends: Vec<(Probe, f64)> =
+        probes_where(outline, 1.5 * frame.pixel(), |_| false).into_iter().map(|probe| (probe, 0.0)).collect();
+    for (probe, _) in ends.clone().iter().filter(|(probe, _)| {
+        probe.spot.t * outline.contours[probe.spot.contour].segments[probe.spot.segment].length() < probe.length
+    }) {
         let segments = &outline.contours[probe.spot.contour].segments;
-        let (before, after) = (&segments[(probe.spot.segment + segments.len() - 1) % segments.len()], &segments[probe.spot.segment]);
+        let (before, after) =
+            (&segments[(probe.spot.segment + segments.len() - 1) % segments.len()], &segments[probe.spot.segment]);
         if before.tangent(1.0).cross(after.tangent(0.0)) < -0.3 {
             let normal = -unit(before.tangent(1.0) + after.tangent(0.0)).turn_90();
-            ends.push((Probe { spot: Spot { t: 0.0, ..probe.spot }, point: after.curve.p0, normal, ..*probe }, AT_CORNER));
+            ends.push((
+                Probe { spot: Spot { t: 0.0, ..probe.spot }, point: after.curve.p0, normal, ..*probe },
+                AT_CORNER,
+            ));
         }
     }
     let mut options = Vec::new();
@@ -91,7 +106,9 @@ fn best_cut(outline: &Outline, frame: &Frame, side: usize, gaps: &[Gap], opens: 
         for (q, q_bonus) in ends[..index].iter().filter(|(q, _)| (p.spot.contour != q.spot.contour) == opens) {
             let (from, to, direction) = (to_field * p.point, to_field * q.point, unit(q.point - p.point));
             if from.distance(to) < MAX_LENGTH && p.normal.dot(direction) < -0.3 && q.normal.dot(direction) > 0.3 {
-                let unlike = gaps.iter().map(|gap| gap.middle.distance(from.midpoint(to)) + 3.0 * gap.across.dot(unit(to - from)).abs());
+                let unlike = gaps
+                    .iter()
+                    .map(|gap| gap.middle.distance(from.midpoint(to)) + 3.0 * gap.across.dot(unit(to - from)).abs());
                 let least = unlike.reduce(f64::min).filter(|least| *least < MAX_DISTANCE);
                 options.extend(least.map(|least| (least + from.distance(to) - p_bonus - q_bonus, p.spot, q.spot)));
             }
@@ -111,7 +128,8 @@ fn cut(outline: &Outline, p: Spot, q: Spot) -> Outline {
         let (start, end) = (from.segment as f64 + from.t, to.segment as f64 + to.t);
         let end = if end > start { end } else { end + segments.len() as f64 };
         (from.segment..end.ceil() as usize).map(move |index| {
-            let (segment, range) = (segments[index % segments.len()], (start - index as f64).max(0.0)..(end - index as f64).min(1.0));
+            let (segment, range) =
+                (segments[index % segments.len()], (start - index as f64).max(0.0)..(end - index as f64).min(1.0));
             Segment { curve: segment.curve.subsegment(range), ..segment }
         })
     };
@@ -119,7 +137,9 @@ fn cut(outline: &Outline, p: Spot, q: Spot) -> Outline {
     let others = outline.contours.iter().enumerate().filter(|(index, _)| ![p.contour, q.contour].contains(index));
     let mut contours: Vec<Contour> = others.map(|(_, contour)| contour.clone()).collect();
     if p.contour == q.contour {
-        contours.extend([(p, q), (q, p)].map(|(from, to)| Contour { segments: way(from, to).chain(line(to, from)).collect() }));
+        contours.extend(
+            [(p, q), (q, p)].map(|(from, to)| Contour { segments: way(from, to).chain(line(to, from)).collect() }),
+        );
     } else {
         contours.push(Contour { segments: way(p, p).chain(line(p, q)).chain(way(q, q)).chain(line(q, p)).collect() });
     }

@@ -10,11 +10,11 @@ use super::template::smoothed;
 use crate::geometry::{LeastSquares, Outline, Polygons, Segment, mix, unit};
 
 /// The lengths, in units, over which an edge resists turning and stretching.
-static LINE_STIFFNESS: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("LINE_STIFFNESS", 250.0) as f64);
-static CURVE_STIFFNESS: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("CURVE_STIFFNESS", 60.0) as f64);
-static STRETCH_STIFFNESS: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("STRETCH_STIFFNESS", 20.0) as f64);
+const LINE_STIFFNESS: f64 = 250.0;
+const CURVE_STIFFNESS: f64 = 60.0;
+const STRETCH_STIFFNESS: f64 = 20.0;
 /// The length, in units, over which a smooth join resists a kink.
-static JOIN_STIFFNESS: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("JOIN_STIFFNESS", 260.0) as f64);
+const JOIN_STIFFNESS: f64 = 260.0;
 /// Shorter edges than this, in units, are no stiffer.
 const SHORT: f64 = 8.0;
 /// An edge whose ends differ less than this, in units and as a slope, is level or upright.
@@ -49,7 +49,11 @@ pub struct Deformation<'a> {
 
 impl<'a> Deformation<'a> {
     /// `is_held` says, for a node and the segments that meet there, whether its x and its y must stay.
-    pub fn new(outline: &'a Outline, smooth: &'a [Vec<bool>], is_held: impl Fn(&Segment, &Segment) -> [bool; 2]) -> Self {
+    pub fn new(
+        outline: &'a Outline,
+        smooth: &'a [Vec<bool>],
+        is_held: impl Fn(&Segment, &Segment) -> [bool; 2],
+    ) -> Self {
         let (mut unknowns, mut count) = (Vec::new(), 0);
         for contour in &outline.contours {
             let (segments, nodes) = (&contour.segments, contour.segments.len());
@@ -60,14 +64,25 @@ impl<'a> Deformation<'a> {
                     segment.is_line && offset < SQUARE.0 && offset <= SQUARE.1 * segment.length()
                 };
                 // Each node's group is the first node of the run of such edges that it is on.
-                (0..nodes).map(|node| (0..nodes).map(|back| (node + nodes - back) % nodes).find(|at| !shares(before(*at))).unwrap_or(0)).collect::<Vec<_>>()
+                (0..nodes)
+                    .map(|node| {
+                        (0..nodes)
+                            .map(|back| (node + nodes - back) % nodes)
+                            .find(|at| !shares(before(*at)))
+                            .unwrap_or(0)
+                    })
+                    .collect::<Vec<_>>()
             });
             let mut held = vec![[false; 2]; nodes];
             for node in 0..nodes {
                 let holds = is_held(before(node), &segments[node]);
                 (0..2).for_each(|axis| held[groups[axis][node]][axis] |= holds[axis]);
             }
-            let of = |node: usize| [0, 1].map(|axis| Some(groups[axis][node]).filter(|group| !held[*group][axis]).map(|group| count + 2 * group + axis));
+            let of = |node: usize| {
+                [0, 1].map(|axis| {
+                    Some(groups[axis][node]).filter(|group| !held[*group][axis]).map(|group| count + 2 * group + axis)
+                })
+            };
             unknowns.push((0..nodes).map(of).collect());
             count += 2 * nodes;
         }
@@ -80,19 +95,24 @@ impl<'a> Deformation<'a> {
         for (contour, segments) in self.outline.contours.iter().map(|contour| &contour.segments).enumerate() {
             for (index, segment) in segments.iter().enumerate() {
                 let (chord, length) = (unit(segment.curve.p3 - segment.curve.p0), segment.length().max(SHORT));
-                let turning = if segment.is_line { *LINE_STIFFNESS } else { *CURVE_STIFFNESS };
+                let turning = if segment.is_line { LINE_STIFFNESS } else { CURVE_STIFFNESS };
                 let directions = if chord == Vec2::ZERO { AXES } else { [chord.turn_90(), chord] };
-                for (direction, stiffness) in directions.into_iter().zip([turning, *STRETCH_STIFFNESS]) {
+                for (direction, stiffness) in directions.into_iter().zip([turning, STRETCH_STIFFNESS]) {
                     let terms = self.terms(contour, index, [-1.0, 0.0, 0.0, 1.0], direction);
                     self.equations.add(&terms, 0.0, stiffness * stiffness / length);
                 }
                 if self.smooth[contour][index] {
                     let previous = (index + segments.len() - 1) % segments.len();
                     let swing = |leg: Vec2| leg.turn_90() / leg.length_squared().max(SHORT * SHORT / 9.0);
-                    let (arriving, leaving) = (segment.curve.p0 - segments[previous].curve.p2, segment.curve.p1 - segment.curve.p0);
+                    let (arriving, leaving) =
+                        (segment.curve.p0 - segments[previous].curve.p2, segment.curve.p1 - segment.curve.p0);
                     let mut terms = self.terms(contour, previous, [0.0, 0.0, -1.0, 1.0], swing(arriving));
                     terms.extend(self.terms(contour, index, [1.0, -1.0, 0.0, 0.0], swing(leaving)));
-                    self.equations.add(&terms, 0.0, (*JOIN_STIFFNESS).powi(2) * length.min(segments[previous].length()).min(*JOIN_STIFFNESS));
+                    self.equations.add(
+                        &terms,
+                        0.0,
+                        JOIN_STIFFNESS.powi(2) * length.min(segments[previous].length()).min(JOIN_STIFFNESS),
+                    );
                 }
             }
         }
@@ -106,7 +126,12 @@ impl<'a> Deformation<'a> {
             let end: f64 = weights.iter().zip(follows[axis]).map(|(weight, follows)| weight * follows).sum();
             let factors = [weights.iter().sum::<f64>() - end, end].map(|factor| factor * direction.dot(AXES[axis]));
             let nodes = [index, (index + 1) % unknowns.len()].map(|node| unknowns[node][axis]);
-            terms.extend(nodes.into_iter().zip(factors).filter_map(|(unknown, factor)| Some((unknown?, factor)).filter(|term| term.1 != 0.0)));
+            terms.extend(
+                nodes
+                    .into_iter()
+                    .zip(factors)
+                    .filter_map(|(unknown, factor)| Some((unknown?, factor)).filter(|term| term.1 != 0.0)),
+            );
         }
         terms
     }
@@ -155,7 +180,11 @@ impl<'a> Deformation<'a> {
             let least = (0.8 * width).min(CLEARANCE.max(CRUSHED * width));
             let is_open = (q.on(moved) - p.on(moved)).dot(direction) >= least;
             if !is_open {
-                self.equations.add(&[self.at(*q, direction), self.at(*p, -direction)].concat(), 1.1 * least - width, PROP / 30.0);
+                self.equations.add(
+                    &[self.at(*q, direction), self.at(*p, -direction)].concat(),
+                    1.1 * least - width,
+                    PROP / 30.0,
+                );
             }
             is_open
         });
@@ -183,7 +212,8 @@ impl<'a> Deformation<'a> {
     fn moved(&self, moves: &[f64], part: f64) -> Outline {
         let mut outline = self.outline.clone();
         for (contour, unknowns) in outline.contours.iter_mut().zip(&self.unknowns) {
-            let shift = |node: usize| unknowns[node % unknowns.len()].map(|unknown| unknown.map_or(0.0, |at| part * moves[at]));
+            let shift =
+                |node: usize| unknowns[node % unknowns.len()].map(|unknown| unknown.map_or(0.0, |at| part * moves[at]));
             for (index, segment) in contour.segments.iter_mut().enumerate() {
                 let (follows, start, end) = (following(segment), shift(index), shift(index + 1));
                 let [p0, p1, p2, p3] = std::array::from_fn(|at| {
@@ -205,7 +235,10 @@ fn following(segment: &Segment) -> [[f64; 4]; 2] {
             return [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0];
         }
         let span = (end - start).dot(axis);
-        let part = |handle: Point, node: Point| ((handle - node).dot(axis) * span / (span * span).max((NARROW * segment.length()).powi(2)).max(1e-9)).clamp(-1.2, 1.2);
+        let part = |handle: Point, node: Point| {
+            ((handle - node).dot(axis) * span / (span * span).max((NARROW * segment.length()).powi(2)).max(1e-9))
+                .clamp(-1.2, 1.2)
+        };
         [0.0, part(first, start), 1.0 + part(second, end), 1.0]
     })
 }

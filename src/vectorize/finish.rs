@@ -9,8 +9,8 @@ use crate::geometry::{Contour, Outline, Segment, unit};
 /// A curve needs a node at an extremum that lies this far, in units, beyond both of its ends.
 const BULGE: f64 = 2.5;
 
-/// A gap narrower than this, in units, is a sliver.
-const SLIT: f64 = 14.0;
+/// A gap narrower than this, in units, is a sliver; less in a light font.
+const SLIT: f64 = 36.0;
 /// A piece or a hole that appears where edges cross is a speck if it is under this share of a square stroke.
 const SPECK: f64 = 0.6;
 
@@ -18,27 +18,38 @@ const SPECK: f64 = 0.6;
 /// `is_cut` has its slivers filled: any others are a parent's own.
 pub fn finish(outline: &Outline, is_cut: bool) -> Outline {
     let mut plain = Outline::from_path(&outline.to_path());
-    if is_cut  {
+    if is_cut {
         plain.contours.extend(fillers(&plain));
     }
     plain = plain.without_overlaps();
-    let smallest = |sign: f64| outline.contours.iter().map(|contour| sign * contour.area()).filter(|area| *area > 0.0).fold(f64::INFINITY, f64::min);
+    let smallest = |sign: f64| {
+        outline
+            .contours
+            .iter()
+            .map(|contour| sign * contour.area())
+            .filter(|area| *area > 0.0)
+            .fold(f64::INFINITY, f64::min)
+    };
     let limits = [1.0, -1.0].map(|sign| (SPECK * outline.weight().powi(2)).min(smallest(sign) / 2.0));
     plain.contours.retain(|contour| contour.area() > limits[0] || -contour.area() > limits[1]);
-    let contours = plain.contours.iter().map(|contour| Contour { segments: tidied(contour).segments.iter().flat_map(at_extrema).collect() });
+    let contours = plain
+        .contours
+        .iter()
+        .map(|contour| Contour { segments: tidied(contour).segments.iter().flat_map(at_extrema).collect() });
     Outline { contours: contours.collect() }
 }
 
 /// Patches over the cuts that have opened too little to read as gaps.
 fn fillers(outline: &Outline) -> Vec<Contour> {
-    let slit = SLIT.min(outline.weight() / 4.0);
-    let probes = probes(outline, 4.0 * SLIT);
+    let slit = SLIT.min(outline.weight() / 3.5);
+    let probes = probes(outline, SLIT);
     let by_segment = probes.chunk_by(|a, b| (a.spot.contour, a.spot.segment) == (b.spot.contour, b.spot.segment));
     let patches = by_segment.filter(|probes| probes.iter().all(|probe| probe.gap < slit)).filter_map(|probes| {
         let segment = outline.contours[probes[0].spot.contour].segments[probes[0].spot.segment];
         let (from, to) = (segment.curve.p0, segment.curve.p3);
         let out = -unit(to - from).turn_90() * 1.5 * slit;
-        (segment.length() > 2.0 * slit).then(|| Contour::polygon(&[from + out, to + out, to - out / 4.0, from - out / 4.0]))
+        (segment.length() > 2.0 * slit)
+            .then(|| Contour::polygon(&[from + out, to + out, to - out / 4.0, from - out / 4.0]))
     });
     patches.collect()
 }
@@ -47,7 +58,9 @@ fn at_extrema(segment: &Segment) -> Vec<Segment> {
     let curve: CubicBez = segment.curve;
     let bulges = |t: &f64| {
         let Vec2 { x, y } = segment.tangent(*t);
-        let beyond = |end: kurbo::Point| if x.abs() > y.abs() { curve.eval(*t).y - end.y } else { curve.eval(*t).x - end.x }.abs();
+        let beyond = |end: kurbo::Point| {
+            if x.abs() > y.abs() { curve.eval(*t).y - end.y } else { curve.eval(*t).x - end.x }.abs()
+        };
         beyond(curve.p0).min(beyond(curve.p3)) > BULGE
     };
     let inner = curve.extrema().into_iter().filter(|_| !segment.is_line).filter(bulges);

@@ -23,7 +23,6 @@ use crate::frame::Frame;
 use crate::geometry::{Outline, Segment};
 use crate::source::{EM, Measures};
 
-
 /// How far a round or pointed letter may pass a height.
 const OVERSHOOT: f64 = 0.022 * EM;
 
@@ -32,8 +31,8 @@ pub struct Draft {
     pub outline: Outline,
     /// For each node of each contour, whether it is smooth.
     smooth: Vec<Vec<bool>>,
-/// From 1 where the parents are the same letter in other proportions, to 0 where they are unlike.
-certainty: f64,
+    /// From 1 where the parents are the same letter in other proportions, to 0 where they are unlike.
+    certainty: f64,
 }
 
 /// What a glyph's outline at one λ is made from. All of it is upright.
@@ -42,7 +41,7 @@ pub struct Setting<'a> {
     pub measures: &'a [Measures; 2],
     pub frame: Frame,
     pub share: f64,
-    
+
     pub character: Option<char>,
 }
 
@@ -52,10 +51,10 @@ impl Setting<'_> {
     }
 
     fn is_lowercase(&self) -> bool {
- self.character.is_some_and(char::is_lowercase)
-}
+        self.character.is_some_and(char::is_lowercase)
+    }
 
-fn probe_spacing(&self) -> f64 {
+    fn probe_spacing(&self) -> f64 {
         1.6 * self.frame.pixel()
     }
 
@@ -78,7 +77,7 @@ fn probe_spacing(&self) -> f64 {
 
 /// The drawing's own edge as an upright outline.
 pub fn traced(drawing: &Drawing, setting: &Setting) -> Outline {
-trace::trace(drawing).transformed(setting.frame.to_field(setting.share).inverse())
+    trace::trace(drawing).transformed(setting.frame.to_field(setting.share).inverse())
 }
 
 /// Whether the outline has more pieces or counters than either parent, or fewer counters.

@@ -4,20 +4,20 @@ use super::candidate::Candidate;
 use super::restyle::restyled;
 use super::template::Template;
 use super::track::Track;
-use super::{Draft, Setting, cuts, serifs};
+use super::{Draft, Setting, cuts};
 use crate::draw::Flow;
 use crate::frame::Frame;
-use crate::source::Font;
 use crate::geometry::Outline;
+use crate::source::Font;
 
 /// From this badness on, the parents build the letter differently.
-static DIFFERENT: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("DIFFERENT", 1.2) as f64);
+const DIFFERENT: f64 = 1.2;
 /// The same for a letter that is known to have two constructions.
-static RIVAL: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("RIVAL", 0.42) as f64);
+const RIVAL: f64 = 0.42;
 /// The letters that have a one-storey and a two-storey form.
 const STOREYED: &str = "agаªæ";
 /// The badness that a cut adds, since the parents are known to differ there.
-static CUT: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::tune("CUT", 0.3) as f64);
+const CUT: f64 = 0.3;
 /// From this badness on, the drawing has its full say.
 const UNLIKE: f64 = 0.5;
 /// From this badness on, a glyph is worth a look.
@@ -30,13 +30,23 @@ pub struct Kinship {
     may_cut: bool,
     /// One parent has capitals, small or not, where the other has lowercase.
     cases_differ: bool,
+    /// How many times as thick the first parent's thin strokes are.
+    bolder: f64,
 }
 
 impl Kinship {
     pub fn new([a, b]: [&Font; 2]) -> Self {
-        let alike = a.letters().iter().filter_map(|(letter, own)| Some(b.letters().get(letter)?.outline.topology() == own.outline.topology()));
+        let alike = a
+            .letters()
+            .iter()
+            .filter_map(|(letter, own)| Some(b.letters().get(letter)?.outline.topology() == own.outline.topology()));
         let may_cut = alike.map(|alike| if alike { 1 } else { -1 }).sum::<i32>() > 0;
-        Self { may_cut, cases_differ: a.measures.has_ascenders() != b.measures.has_ascenders() }
+        let thin = |font: &Font| font.measures.bar.min(font.measures.stem).max(1.0);
+        Self {
+            may_cut,
+            bolder: thin(a) / thin(b),
+            cases_differ: a.measures.has_ascenders() != b.measures.has_ascenders(),
+        }
     }
 }
 
@@ -54,16 +64,16 @@ impl GlyphPlan {
         let still = Flow::default();
         let flows = if flow.is_zero() { &[flow][..] } else { &[&still, flow][..] };
         let candidates = if parents[0].topology() == parents[1].topology() {
-            Candidate::all(parents, frame, flows)
+            Candidate::all(parents, frame, flows, kinship.bolder)
         } else {
             let cut = kinship.may_cut.then(|| cuts::paired(parents, frame)).flatten();
-            let candidates = cut.iter().flat_map(|parents| Candidate::all(parents, frame, flows));
-            candidates.map(|candidate| Candidate { badness: candidate.badness + *CUT, ..candidate }).collect()
+            let candidates = cut.iter().flat_map(|parents| Candidate::all(parents, frame, flows, kinship.bolder));
+            candidates.map(|candidate| Candidate { badness: candidate.badness + CUT, ..candidate }).collect()
         };
         let best = candidates.into_iter().min_by(|a, b| a.badness.total_cmp(&b.badness));
-        if std::env::var_os("DBG").is_some() { eprintln!("B"); }
+
         let has_rival = character.is_some_and(|c| STOREYED.contains(c) || kinship.cases_differ && c.is_lowercase());
-best.filter(|best| best.badness < if has_rival { *RIVAL } else { *DIFFERENT }).map_or(Self::Either, Self::Matched)
+        best.filter(|best| best.badness < if has_rival { RIVAL } else { DIFFERENT }).map_or(Self::Either, Self::Matched)
     }
 
     /// Whether the glyph is that parent's own outline at the parent's end.
@@ -88,15 +98,22 @@ best.filter(|best| best.badness < if has_rival { *RIVAL } else { *DIFFERENT }).m
     pub fn draft(&self, setting: &Setting, lead: usize) -> Draft {
         let whole = |side: usize, is_only: bool| {
             let template = Template::alone(&Track::all(&setting.parents[side], &setting.frame));
-let (own, smooth) = (template.at(0.0), template.smooth);
+            let (own, smooth) = (template.at(0.0), template.smooth);
             let is_own_end = setting.share == [1.0, 0.0][side];
-            Draft { outline: if is_own_end { own } else { restyled(&own, &smooth, side, is_only, setting) }, smooth, certainty: 0.0 }
+            Draft {
+                outline: if is_own_end { own } else { restyled(&own, &smooth, side, is_only, setting) },
+                smooth,
+                certainty: 0.0,
+            }
         };
         match self {
-            Self::Matched(Candidate { template, badness }) => Draft { outline: serifs::evened(template, setting), smooth: template.smooth.clone(), certainty: (1.0 - badness / UNLIKE).max(0.0) },
+            Self::Matched(Candidate { template, badness }) => Draft {
+                outline: template.at(setting.share),
+                smooth: template.smooth.clone(),
+                certainty: (1.0 - badness / UNLIKE).max(0.0),
+            },
             Self::Either => whole(lead, false),
             Self::Chosen { side, is_only } => whole(*side, *is_only),
         }
     }
 }
-

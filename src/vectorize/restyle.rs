@@ -30,8 +30,9 @@ pub fn restyled(outline: &Outline, smooth: &[Vec<bool>], side: usize, is_only: b
     let (stem, bar) = (from.stem * after.width / before.width, from.bar * after.height / before.height);
     let by_measures = |probe: &Probe| {
         let is_stroke = probe.is_stroke(stem.max(bar));
-let depth = if is_stroke { probe.depth } else { probe.depth.min(mix(stem, bar, probe.normal.x.powi(2))) };
-        let thick = if stem > CONTRAST * bar { ((depth - bar) / (stem - bar)).clamp(0.0, 1.0) } else { probe.normal.x.powi(2) };
+        let depth = if is_stroke { probe.depth } else { probe.depth.min(mix(stem, bar, probe.normal.x.powi(2))) };
+        let thick =
+            if stem > CONTRAST * bar { ((depth - bar) / (stem - bar)).clamp(0.0, 1.0) } else { probe.normal.x.powi(2) };
         mix(to.stem - stem, to.bar - bar, thick) * (depth / mix(stem, bar, thick)).min(1.0)
     };
     let mut result = thickened(&placed, smooth, setting, stem.max(bar), by_measures);
@@ -40,7 +41,9 @@ let depth = if is_stroke { probe.depth } else { probe.depth.min(mix(stem, bar, p
         let weight = result.weight().max(1.0);
         let lacking = mix(setting.parents[0].weight(), setting.parents[1].weight(), setting.share) - weight;
         let stroke = to.stem.max(to.bar).max(weight);
-result = thickened(&result, smooth, setting, stroke, |probe| lacking * (probe.depth / weight).min(if probe.is_stroke(stroke) { 1.3 } else { 1.0 }));
+        result = thickened(&result, smooth, setting, stroke, |probe| {
+            lacking * (probe.depth / weight).min(if probe.is_stroke(stroke) { 1.3 } else { 1.0 })
+        });
     }
     result
 }
@@ -52,14 +55,18 @@ fn placed(outline: &Outline, side: usize, setting: &Setting) -> Outline {
     let leveled = |side: usize, y: f64| level(y, &setting.measures[side], &to, setting.is_lowercase());
     let boxes = setting.parents.each_ref().map(Outline::bounds);
     // A swash or a tail that reaches past the body, where the other parent has none, reaches half as far half-way.
-    let lack = mix(side as f64, 1.0 - side as f64, setting.share).min(0.5) ;
+    let lack = mix(side as f64, 1.0 - side as f64, setting.share).min(0.5);
     let shortened = |y: f64, edge: f64, own: f64, other: f64| {
         let (own, other) = (leveled(side, own) - edge, leveled(1 - side, other) - edge);
         if own.abs() > 2.0 * DISTINCT { edge + (y - edge) * mix((other / own).clamp(0.0, 1.0), 1.0, lack) } else { y }
     };
     let outline = outline.map(|point| match leveled(side, point.y) {
-        y if !setting.is_lowercase() && y > to.cap_height => Point::new(point.x, shortened(y, to.cap_height, boxes[side].y1, boxes[1 - side].y1)),
-        y if !setting.is_lowercase() && y < to.baseline => Point::new(point.x, shortened(y, to.baseline, boxes[side].y0, boxes[1 - side].y0)),
+        y if !setting.is_lowercase() && y > to.cap_height => {
+            Point::new(point.x, shortened(y, to.cap_height, boxes[side].y1, boxes[1 - side].y1))
+        }
+        y if !setting.is_lowercase() && y < to.baseline => {
+            Point::new(point.x, shortened(y, to.baseline, boxes[side].y0, boxes[1 - side].y0))
+        }
         y => Point::new(point.x, y),
     });
     let (own, other, wanted) = (outline.bounds(), boxes[1 - side], mix_boxes(boxes, setting.share));
@@ -78,7 +85,8 @@ fn placed(outline: &Outline, side: usize, setting: &Setting) -> Outline {
 fn level(y: f64, from: &Measures, to: &Measures, is_lowercase: bool) -> f64 {
     let body = |m: &Measures| (m.baseline, if is_lowercase { m.x_height } else { m.cap_height });
     let ((bottom, top), (new_bottom, new_top)) = (body(from), body(to));
-    let ratio = |new: f64, old: f64| if old.abs() > DISTINCT && new / old > 0.0 { (new / old).clamp(0.3, 3.0) } else { 1.0 };
+    let ratio =
+        |new: f64, old: f64| if old.abs() > DISTINCT && new / old > 0.0 { (new / old).clamp(0.3, 3.0) } else { 1.0 };
     let inside = y.clamp(bottom.min(top), top);
     let beyond = match y > inside {
         true if is_lowercase => ratio(to.ascender - new_top, from.ascender - top),
@@ -91,25 +99,43 @@ fn level(y: f64, from: &Measures, to: &Measures, is_lowercase: bool) -> f64 {
 /// The outline with each stroke thicker by `gain`, where strokes are about `stroke` thick.
 ///
 /// Growing strokes would outgrow the heights and the width, so the skeleton shrinks to make room.
-fn thickened(outline: &Outline, smooth: &[Vec<bool>], setting: &Setting, stroke: f64, gain: impl Fn(&Probe) -> f64) -> Outline {
+fn thickened(
+    outline: &Outline,
+    smooth: &[Vec<bool>],
+    setting: &Setting,
+    stroke: f64,
+    gain: impl Fn(&Probe) -> f64,
+) -> Outline {
     /// The weight of a stroke's thickness, against 1 for an edge's own move.
     const THICKNESS: f64 = 6.0;
     let (bounds, to) = (outline.bounds(), setting.blended());
     let probes = probes(outline, setting.probe_spacing());
-    let gains: Vec<f64> = probes.iter().map(|probe| gain(probe).clamp(-2.0 * MAX_WEAR * probe.depth, 2.0 * MAX_FILL * probe.gap)).collect();
+    let gains: Vec<f64> = probes
+        .iter()
+        .map(|probe| gain(probe).clamp(-2.0 * MAX_WEAR * probe.depth, 2.0 * MAX_FILL * probe.gap))
+        .collect();
     let growth = |along: fn(Vec2) -> f64| {
-        let each = probes.iter().zip(&gains).map(|(probe, gain)| (gain / 2.0, probe.length * along(probe.normal).powi(4)));
+        let each =
+            probes.iter().zip(&gains).map(|(probe, gain)| (gain / 2.0, probe.length * along(probe.normal).powi(4)));
         quantile(each, 0.5).unwrap_or(0.0)
     };
     // A lone stem has no skeleton to shrink.
     let roomy = |size: f64| (size / stroke - 1.5).clamp(0.0, 1.0);
-    let growth = Vec2::new(growth(|normal| normal.x) * roomy(bounds.width()), growth(|normal| normal.y) * roomy(bounds.height()));
+    let growth = Vec2::new(
+        growth(|normal| normal.x) * roomy(bounds.width()),
+        growth(|normal| normal.y) * roomy(bounds.height()),
+    );
     let top = if setting.is_lowercase() { to.x_height } else { to.cap_height };
     let inward = |at: f64, low: f64, high: f64| ((low + high - 2.0 * at) / (high - low).max(1.0)).clamp(-1.0, 1.0);
-    let mut deformation = Deformation::new(outline, smooth, |before: &Segment, after: &Segment| [false, setting.is_on_height(before, after)]);
+    let mut deformation = Deformation::new(outline, smooth, |before: &Segment, after: &Segment| {
+        [false, setting.is_on_height(before, after)]
+    });
     for (probe, gain) in probes.iter().zip(gains) {
         let Point { x, y } = probe.point;
-        let shrinking = Vec2::new(growth.x * inward(x, bounds.x0, bounds.x1), growth.y * inward(y, bounds.y0.max(to.baseline), bounds.y1.min(top)));
+        let shrinking = Vec2::new(
+            growth.x * inward(x, bounds.x0, bounds.x1),
+            growth.y * inward(y, bounds.y0.max(to.baseline), bounds.y1.min(top)),
+        );
         deformation.push(probe, gain / 2.0 + shrinking.dot(probe.normal), 1.0);
         if probe.is_stroke(stroke) {
             deformation.thicken(probe, gain, THICKNESS);

@@ -2,9 +2,9 @@
 
 use kurbo::{CubicBez, Point};
 
+use super::serifs;
 use super::track::{Feature, Knot, Track};
 use crate::geometry::{Contour, Outline, Segment, fit_cubic, turn, unit};
-
 
 /// A piece that stays this near to its chord, in units, is a line.
 const STRAIGHT: f64 = 0.8;
@@ -20,6 +20,14 @@ const MAX_KINK: f64 = 0.6;
 /// The same place on both parents.
 type Stop = [Knot; 2];
 
+/// Both parents from one node to the next.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub segments: [Segment; 2],
+    /// Whether it runs on from the piece before without a corner.
+    is_smooth: bool,
+}
+
 /// Both parents with the same nodes.
 #[derive(Clone, Debug, Default)]
 pub struct Template {
@@ -33,28 +41,50 @@ impl Template {
     pub fn alone(tracks: &[Track]) -> Self {
         let mut template = Self::default();
         for track in tracks {
-            template.push([track; 2], &(0..=track.knots.len()).map(|knot| [knot; 2]).collect::<Vec<_>>());
+            template.push([track; 2], &(0..=track.knots.len()).map(|knot| [knot; 2]).collect::<Vec<_>>(), 1.0);
         }
         template
     }
 
-    /// Adds a pair of contours, given which of their knots correspond.
-    pub fn push(&mut self, tracks: [&Track; 2], path: &[[usize; 2]]) {
+    /// Adds a pair of contours, given which of their knots correspond, and how many times as thick
+    /// the first parent's thin strokes are.
+    pub fn push(&mut self, tracks: [&Track; 2], path: &[[usize; 2]], bolder: f64) {
         let stops: Vec<Stop> = path.iter().map(|[i, j]| [tracks[0].knot(*i), tracks[1].knot(*j)]).collect();
         let (stops, nodes) = nodes(stops, tracks.map(|track| track.length));
-        let mut pieces = Vec::new();
-        nodes.windows(2).for_each(|pair| fit(tracks, &stops[pair[0]..=pair[1]], &mut pieces));
-        let mut smooth = Vec::new();
-        for (index, (stop, after)) in pieces.iter().enumerate() {
-            let before = &pieces[(index + pieces.len() - 1) % pieces.len()].1;
+        let mut fitted = Vec::new();
+        nodes.windows(2).for_each(|pair| fit(tracks, &stops[pair[0]..=pair[1]], &mut fitted));
+        let before = fitted.iter().cycle().skip(fitted.len() - 1);
+        let pieces = before.zip(&fitted).map(|((_, before), (stop, after))| {
             // A corner is rounded off by whatever piece of the other parent shrinks into it.
-            let is_corner = |side: usize| stop[side].feature == Feature::Corner && before[side].length() > 0.0 && after[side].length() > 0.0;
-            let is_smooth = (0..2).any(|side| stop[side].feature != Feature::Corner) && !is_corner(0) && !is_corner(1);
-            smooth.push(is_smooth && turn(blended(before, 0.5).tangent(1.0), blended(after, 0.5).tangent(0.0)).abs() < MAX_KINK);
+            let is_corner = |side: usize| {
+                stop[side].feature == Feature::Corner && before[side].length() > 0.0 && after[side].length() > 0.0
+            };
+            Piece {
+                segments: *after,
+                is_smooth: stop.iter().any(|knot| knot.feature != Feature::Corner) && !is_corner(0) && !is_corner(1),
+            }
+        });
+        let mut pieces: Vec<Piece> = pieces.collect();
+        // Serifs lighten with a font's thin strokes, and gain only part of what those gain.
+        for (side, ratio) in [bolder, 1.0 / bolder].into_iter().enumerate() {
+            serifs::project(&mut pieces, side, ratio.min(ratio.sqrt()));
         }
-        self.smooth.push(smooth);
+        let is_empty = |piece: &Piece| piece.segments.iter().all(|segment| segment.length() < 1e-6);
+        let start = pieces.iter().rposition(|piece| !is_empty(piece)).unwrap_or(0) + 1;
+        pieces.rotate_left(start);
+        let merged = pieces
+            .split_inclusive(|piece| !is_empty(piece))
+            .map(|run| Piece { is_smooth: run.iter().all(|piece| piece.is_smooth), ..run[run.len() - 1] });
+        let pieces: Vec<Piece> = merged.collect();
+        let before = pieces.iter().cycle().skip(pieces.len() - 1);
+        let kink = |before: &Piece, after: &Piece| {
+            turn(blended(&before.segments, 0.5).tangent(1.0), blended(&after.segments, 0.5).tangent(0.0)).abs()
+        };
+        self.smooth.push(
+            before.zip(&pieces).map(|(before, after)| after.is_smooth && kink(before, after) < MAX_KINK).collect(),
+        );
         for (side, end) in self.ends.iter_mut().enumerate() {
-            end.contours.push(Contour { segments: pieces.iter().map(|piece| piece.1[side]).collect() });
+            end.contours.push(Contour { segments: pieces.iter().map(|piece| piece.segments[side]).collect() });
         }
     }
 
@@ -113,14 +143,20 @@ fn nodes(mut stops: Vec<Stop>, laps: [f64; 2]) -> (Vec<Stop>, Vec<usize>) {
     let wanted = |at: usize| {
         let needs = |side: usize| stops[at][side].is_node() && !(rests(side, at - 1, at) && rests(side, at, at + 1));
         let [a, b] = &stops[at];
-        needs(0) || needs(1) || a.feature == Feature::Extremum && b.feature == Feature::Extremum && a.leaving == b.leaving
+        needs(0)
+            || needs(1)
+            || a.feature == Feature::Extremum && b.feature == Feature::Extremum && a.leaving == b.leaving
     };
     let all: Vec<usize> = (1..3 * count).filter(|at| wanted(*at)).collect();
     // A rest during which the other parent merely runs on is only a longer edge, and its node would be a kink.
     let is_needless = |at: usize, across: usize, beyond: usize| {
         (0..2).any(|side| {
             let (own, other) = (&stops[at][1 - side], &stops[across][1 - side]);
-            let (edge, end) = if across > at { (stops[at][side].arriving, other.arriving) } else { (stops[at][side].leaving, other.leaving) };
+            let (edge, end) = if across > at {
+                (stops[at][side].arriving, other.arriving)
+            } else {
+                (stops[at][side].leaving, other.leaving)
+            };
             let runs_on = turn(own.leaving, end).abs() < RUNS_ON && turn(own.leaving, edge).abs() < RUNS_ON;
             rests(side, at, across) && !rests(side, at, beyond) && !own.is_node() && runs_on
         })
@@ -154,7 +190,11 @@ fn fit(tracks: [&Track; 2], stops: &[Stop], pieces: &mut Vec<(Stop, [Segment; 2]
         (passed - 0.5).abs() - 0.2 * extrema as f64
     };
     // A stop at which one parent has not moved on would make a piece that shrinks to nothing.
-    let is_inside = |stop: &Stop| (0..2).all(|side| lengths[side] < 1e-6 || from[side].along < stop[side].along && stop[side].along < to[side].along);
+    let is_inside = |stop: &Stop| {
+        (0..2).all(|side| {
+            lengths[side] < 1e-6 || from[side].along < stop[side].along && stop[side].along < to[side].along
+        })
+    };
     let inner = (1..stops.len() - 1).filter(|at| is_inside(&stops[*at]));
     match inner.min_by(|a, b| off_centre(&stops[*a]).total_cmp(&off_centre(&stops[*b]))) {
         Some(at) => {
@@ -162,7 +202,9 @@ fn fit(tracks: [&Track; 2], stops: &[Stop], pieces: &mut Vec<(Stop, [Segment; 2]
             fit(tracks, &stops[at..], pieces);
         }
         None => {
-            let middle = [0, 1].map(|side| if lengths[side] < 1e-6 { from[side] } else { tracks[side].at(from[side].along + lengths[side] / 2.0) });
+            let middle = [0, 1].map(|side| {
+                if lengths[side] < 1e-6 { from[side] } else { tracks[side].at(from[side].along + lengths[side] / 2.0) }
+            });
             fit(tracks, &[from, middle], pieces);
             fit(tracks, &[middle, to], pieces);
         }
@@ -171,7 +213,8 @@ fn fit(tracks: [&Track; 2], stops: &[Stop], pieces: &mut Vec<(Stop, [Segment; 2]
 
 /// One segment between two knots, and how far it strays from the track.
 fn piece(track: &Track, from: &Knot, to: &Knot) -> (Segment, f64) {
-    let inner = (1..SAMPLES).map(|step| track.at(from.along + (to.along - from.along) * step as f64 / SAMPLES as f64).point);
+    let inner =
+        (1..SAMPLES).map(|step| track.at(from.along + (to.along - from.along) * step as f64 / SAMPLES as f64).point);
     let points: Vec<Point> = [from.point].into_iter().chain(inner).chain([to.point]).collect();
     let chord = to.point - from.point;
     let is_straight = |point: &Point| if chord.length() < STRAIGHT { point.distance(from.point) } else { unit(chord).cross(*point - from.point).abs() } < STRAIGHT;

@@ -68,8 +68,8 @@ pub struct Track {
     stations: Vec<Station>,
     pub knots: Vec<Knot>,
     pub length: f64,
-/// How far it may stray when it is redrawn, in units.
-pub tolerance: f64,
+    /// How far it may stray when it is redrawn, in units.
+    pub tolerance: f64,
 }
 
 impl Track {
@@ -87,18 +87,29 @@ impl Track {
             let first = stations.len() - 1;
             let steps = if segment.is_line { 1 } else { STEPS };
             for step in 0..steps {
-                let (last, from, to) = (stations[first + step], step as f64 / steps as f64, (step + 1) as f64 / steps as f64);
+                let (last, from, to) =
+                    (stations[first + step], step as f64 / steps as f64, (step + 1) as f64 / steps as f64);
                 stations.push(Station {
                     along: last.along + segment.curve.eval(from).distance(segment.curve.eval(to)),
                     time: index as f64 + to,
                     turned: last.turned + turn(segment.tangent(from), segment.tangent(to)).abs(),
                 });
             }
-            features.extend(join(&segments[(index + segments.len() - 1) % segments.len()], segment, stations[first].along));
+            features.extend(join(
+                &segments[(index + segments.len() - 1) % segments.len()],
+                segment,
+                stations[first].along,
+            ));
             for t in segment.curve.extrema().into_iter().filter(|_| !segment.is_line) {
                 let along = lookup(&stations[first..], |s| s.time, index as f64 + t, |s| s.along);
                 let tangent = on_axis(segment.tangent(t)).unwrap_or(segment.tangent(t));
-                features.push(Knot { along, point: segment.curve.eval(t), arriving: tangent, leaving: tangent, feature: Feature::Extremum });
+                features.push(Knot {
+                    along,
+                    point: segment.curve.eval(t),
+                    arriving: tangent,
+                    leaving: tangent,
+                    feature: Feature::Extremum,
+                });
             }
         }
         let length = stations[stations.len() - 1].along;
@@ -109,7 +120,8 @@ impl Track {
 
     fn uncrowded(&self, features: Vec<Knot>) -> Vec<Knot> {
         let count = features.len();
-        let is_near = |a: usize, b: usize| (features[b].along - features[a].along).rem_euclid(self.length) < CROWDED && a != b;
+        let is_near =
+            |a: usize, b: usize| (features[b].along - features[a].along).rem_euclid(self.length) < CROWDED && a != b;
         let kept = (0..count).filter(|&at| {
             let (before, after) = ((at + count - 1) % count, (at + 1) % count);
             features[at].is_node() || !(is_near(before, at) || is_near(at, after) && features[after].is_node())
@@ -125,7 +137,8 @@ impl Track {
         let effort_at = |knot: &Knot| lookup(&self.stations, |s| s.along, knot.along, effort);
         let mut knots = Vec::new();
         for (index, knot) in features.iter().enumerate() {
-            let (from, to) = (effort_at(knot), features.get(index + 1).map_or(effort_at(&features[0]) + lap, effort_at));
+            let (from, to) =
+                (effort_at(knot), features.get(index + 1).map_or(effort_at(&features[0]) + lap, effort_at));
             let steps = ((to - from) * 0.8 + 0.45).floor().max(1.0);
             knots.push(*knot);
             for at in (1..steps as usize).map(|step| from + (to - from) * step as f64 / steps) {
@@ -167,8 +180,11 @@ fn on_axis(direction: Vec2) -> Option<Vec2> {
 /// Whether the designer meant two segments to meet without a corner.
 fn is_smooth(before: &Segment, after: &Segment) -> bool {
     let angle = turn(before.tangent(1.0), after.tangent(0.0)).abs();
-    let reach = |segment: &Segment, handle: f64| if segment.is_line { segment.length() } else { handle.max(segment.length() / 8.0) };
-    let shorter = reach(before, before.curve.p3.distance(before.curve.p2)).min(reach(after, after.curve.p0.distance(after.curve.p1)));
+    let reach = |segment: &Segment, handle: f64| {
+        if segment.is_line { segment.length() } else { handle.max(segment.length() / 8.0) }
+    };
+    let shorter = reach(before, before.curve.p3.distance(before.curve.p2))
+        .min(reach(after, after.curve.p0.distance(after.curve.p1)));
     let is_bend = before.is_line && after.is_line && shorter > MIN_LINE;
     !is_bend && angle < KINK + (ROUNDING / shorter).min(KINK)
 }
@@ -209,7 +225,10 @@ pub fn tidied(contour: &Contour) -> Contour {
     segments.rotate_left(first);
     segments.dedup_by(|next, kept| {
         let (from, middle, to) = (kept.curve.p0, next.curve.p0, next.curve.p3);
-        let joins = kept.is_line && next.is_line && (middle - from).dot(to - middle) > 0.0 && unit(to - from).cross(middle - from).abs() < COLLINEAR;
+        let joins = kept.is_line
+            && next.is_line
+            && (middle - from).dot(to - middle) > 0.0
+            && unit(to - from).cross(middle - from).abs() < COLLINEAR;
         if joins {
             *kept = Segment::line(from, to);
         }
