@@ -35,7 +35,7 @@ impl Blender {
     }
 
     /// The shell command that would install a faster backend, if this machine can run one.
-    pub fn upgrade(&self) -> Option<&'static str> {
+    pub fn upgrade(&self) -> Option<String> {
         self.engine.upgrade()
     }
 }

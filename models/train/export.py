@@ -61,6 +61,7 @@ def main() -> None:
             output_names=["output"],
             dynamic_axes={key: {0: "batch"} for key in [*inputs, "output"]},
             opset_version=OPSET,
+            do_constant_folding=False,  # keeps the weights' names, so that training can start from the file
             dynamo=False,
         )
         output = net(*inputs.values()).flatten()

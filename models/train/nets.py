@@ -71,7 +71,9 @@ class Encoder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = nn.Sequential(nn.Conv2d(1, 24, 6, 4, 1), nn.SiLU(), stack(24, 48, 48, stride=2), stack(48, 64, 64, stride=2))
+        self.body = nn.Sequential(
+            nn.Conv2d(1, 24, 6, 4, 1), nn.SiLU(), stack(24, 48, 48, stride=2), stack(48, 64, 64, stride=2)
+        )
         self.head = nn.Sequential(nn.Flatten(), nn.Linear(64 * 16, 64), nn.SiLU(), nn.Linear(64, STYLE))
 
     def forward(self, x: Tensor) -> Tensor:

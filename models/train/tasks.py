@@ -29,9 +29,6 @@ from nets import (
 
 
 class Task(nn.Module, ABC):
-    def prepare(self, corpus: Corpus, runs: Path) -> None:
-        """Computes what the batches need beyond the corpus."""
-
     @abstractmethod
     def loss(self, corpus: Corpus, batch: int) -> tuple[Tensor, Tensor]:
         """The loss of a fresh batch, and how well the result overlaps its target."""
@@ -100,8 +97,8 @@ class Denoise(Task):
         self.styles = torch.empty(0)
 
     @torch.no_grad()
-    def prepare(self, corpus: Corpus, runs: Path) -> None:
-        encoder = load(Style(), runs / "style.pt").encoder.to(corpus.fields.device)
+    def prepare(self, corpus: Corpus, encoder: Encoder) -> None:
+        """Computes each font's style vector and each class's mean ink."""
         styles, total = [], torch.zeros_like(self.denoiser.mean[:-1])
         for font, present in enumerate(corpus.present):
             inks = ink(corpus.glyphs(torch.tensor(font), torch.arange(NULL_CLASS)))

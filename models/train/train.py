@@ -11,11 +11,12 @@ import copy
 import time
 from pathlib import Path
 
+import onnx
 import torch
 
 from corpus import Corpus
 from muon import Optimizer
-from tasks import TASKS, Task
+from tasks import TASKS, Denoise, Style, T, Task, load
 
 WARM_UP = 100  # steps
 COOL_DOWN = 0.5  # the share of the run over which the rate falls to nothing
@@ -30,11 +31,20 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("runs", type=Path, help="the folder of checkpoints")
     parser.add_argument("--minutes", type=float, required=True, help="the whole run, over all calls")
     parser.add_argument("--stop-after", type=float, default=float("inf"), help="minutes for this call")
+    parser.add_argument("--start-from", type=Path, help="a folder of exported models to train further")
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--batch", type=int, help="default: 32 on the CPU, 512 on CUDA")
     parser.add_argument("--rate", type=float, default=2e-3)
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()
+
+
+def start_from(task: T, models: Path) -> T:
+    """Takes the weights of each of the task's networks from its exported file."""
+    for name, net in task.named_children():
+        weights = onnx.load(models / f"{name}.onnx").graph.initializer
+        net.load_state_dict({w.name: torch.tensor(onnx.numpy_helper.to_array(w)) for w in weights})
+    return task
 
 
 @torch.no_grad()
@@ -54,7 +64,13 @@ def main() -> None:
     batch = options.batch or (32 if device.type == "cpu" else 512)
     corpus, held_out = (Corpus(options.fields, device, validation) for validation in (False, True))
     task = TASKS[options.task]().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    task.prepare(corpus, options.runs)
+    if isinstance(task, Denoise):
+        trained = options.runs / "style.pt"
+        shipped = options.start_from and not trained.exists()
+        style = start_from(Style(), options.start_from) if shipped else load(Style(), trained)
+        task.prepare(corpus, style.eval().encoder.to(device))
+    if options.start_from:
+        start_from(task, options.start_from)
     average, optimizer = copy.deepcopy(task).eval(), Optimizer(task)
     checkpoint, steps, spent = options.runs / f"{options.task}.pt", 0, 0.0
     options.runs.mkdir(parents=True, exist_ok=True)

@@ -11,8 +11,17 @@ use super::Backend;
 
 /// Names the library outright, and stops the search.
 const VARIABLE: &str = "ORT_DYLIB_PATH";
-const GET_CPU: &str = "python3 -m pip install onnxruntime";
-const GET_CUDA: &str = "python3 -m pip install 'onnxruntime-gpu[cuda,cudnn]'";
+/// The environment under the home folder that the suggested command installs into. Many systems
+/// forbid pip elsewhere, and the CPU and GPU packages cannot share one.
+const OWN_PREFIX: &str = ".local/share/fontblend";
+/// Prefixes under the home folder: that, pip's `--user`, and pipx's on Windows, where it copies programs out.
+const HOME_PREFIXES: &[&str] = if cfg!(windows) {
+    &[OWN_PREFIX, "AppData/Roaming/Python", "pipx/venvs/fontblend", "AppData/Local/pipx/pipx/venvs/fontblend"]
+} else {
+    &[OWN_PREFIX, ".local"]
+};
+const CPU_PACKAGE: &str = "onnxruntime";
+const CUDA_PACKAGE: &str = "onnxruntime-gpu[cuda,cudnn]";
 
 /// The library's file name, and that of its CUDA provider.
 const NAMES: (&str, &str) = if cfg!(windows) {
@@ -78,8 +87,7 @@ fn candidates() -> Vec<PathBuf> {
     let mut prefixes: Vec<PathBuf> =
         programs.flat_map(|bin| [bin.parent().map(Path::to_owned), cfg!(windows).then_some(bin)]).flatten().collect();
     prefixes.extend(["VIRTUAL_ENV", "CONDA_PREFIX"].iter().filter_map(env::var_os).map(PathBuf::from));
-    prefixes
-        .extend(env::home_dir().map(|home| home.join(if cfg!(windows) { "AppData/Roaming/Python" } else { ".local" })));
+    prefixes.extend(env::home_dir().iter().flat_map(|home| HOME_PREFIXES.iter().map(|prefix| home.join(prefix))));
     prefixes.extend(["/usr/local", "/usr", "/opt/homebrew"].map(PathBuf::from));
     let mut found = Vec::new();
     for (index, prefix) in prefixes.iter().enumerate() {
@@ -119,7 +127,7 @@ pub fn cuda(runtime: Option<&Path>, insists: bool, trial: impl FnOnce() -> Resul
         _ if !driver && !insists => return Err(NO_DRIVER.into()),
         None => "ONNX Runtime is not installed".into(),
         Some(library) if !has_cuda_provider(library) => {
-            format!("{} has no CUDA provider (uninstall it first)", library.display())
+            format!("{} has no CUDA provider ", library.display())
         }
         Some(library) => {
             preload_nvidia(library);
@@ -127,7 +135,8 @@ pub fn cuda(runtime: Option<&Path>, insists: bool, trial: impl FnOnce() -> Resul
             format!("the provider, which needs CUDA 13 and cuDNN 9, did not start ({reason})")
         }
     };
-    Err(format!("{problem}; run {GET_CUDA}{}", if driver { String::new() } else { format!("; also, {NO_DRIVER}") }))
+    let also = if driver { String::new() } else { format!(", and {NO_DRIVER}") };
+    Err(format!("{problem}{also}; for the libraries, run: {}", installation(CUDA_PACKAGE)))
 }
 
 /// pip puts NVIDIA's libraries beside the runtime's package, where the system does not look.
@@ -141,11 +150,19 @@ fn preload_nvidia(library: &Path) {
     }
 }
 
-pub fn upgrade(backend: Backend) -> Option<&'static str> {
+fn installation(package: &str) -> String {
+    if cfg!(windows) {
+        format!("py -m venv --clear $HOME/{OWN_PREFIX}; & $HOME/{OWN_PREFIX}/Scripts/pip install '{package}'")
+    } else {
+        format!("python3 -m venv --clear ~/{OWN_PREFIX} && ~/{OWN_PREFIX}/bin/pip install '{package}'")
+    }
+}
+
+pub fn upgrade(backend: Backend) -> Option<String> {
     match backend {
         Backend::Cuda => None,
-        _ if has_driver() => Some(GET_CUDA),
-        Backend::Builtin => Some(GET_CPU),
+        _ if has_driver() => Some(installation(CUDA_PACKAGE)),
+        Backend::Builtin => Some(installation(CPU_PACKAGE)),
         Backend::Cpu => None,
     }
 }

@@ -3,6 +3,8 @@
 mod builtin;
 mod library;
 mod ort;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -148,7 +150,7 @@ impl Engine {
     }
 
     /// The command that would install a faster backend.
-    pub fn upgrade(&self) -> Option<&'static str> {
+    pub fn upgrade(&self) -> Option<String> {
         library::upgrade(self.backend)
     }
 

@@ -5,6 +5,8 @@ mod least_squares;
 mod outline;
 mod overlap;
 mod polygon;
+#[cfg(test)]
+mod tests;
 
 pub use fitting::fit_cubic;
 pub use least_squares::LeastSquares;

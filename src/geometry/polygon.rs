@@ -57,9 +57,9 @@ impl Polygons {
             level.filter(move |(other, other_index, other_at, _)| {
                 let apart = at.abs_diff(*other_at);
                 !(index == other_index && (apart == 1 || apart == count - 1)) && meet(edge, other)
-})
-});
-meetings.take(most).count()
+            })
+        });
+        meetings.take(most).count()
     }
 
     /// The distance from `origin` along the unit vector `direction` to where the ray next leaves

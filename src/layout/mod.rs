@@ -32,6 +32,13 @@ pub struct Glyph {
     pub kerning: [Option<usize>; 2],
 }
 
+impl Glyph {
+    /// Overlays and horns are marks too, though they keep the place that the parents gave them.
+    pub fn is_mark(&self) -> bool {
+        self.character.is_some_and(unicode_normalization::char::is_combining_mark)
+    }
+}
+
 /// The blend at one λ. Glyph 0 is `.notdef`, and the repertoire's entries follow in order.
 #[derive(Clone, Debug)]
 pub struct Master {

@@ -26,12 +26,7 @@ impl Style {
         let italic = mix(f64::from(a.info.is_italic), f64::from(b.info.is_italic), share);
         let is_italic =
             italic > 0.0 && mix(a.measures.slant, b.measures.slant, share).abs() >= ITALIC_SLANT || italic == 1.0;
-        let name = match (WEIGHTS[step as usize - 1], is_italic) {
-            ("Regular", true) => "Italic".into(),
-            (weight, true) => format!("{weight} Italic"),
-            (weight, false) => weight.into(),
-        };
-        Self { name, weight_class: step as u16 * 100, is_italic }
+        Self { name: plain_name(WEIGHTS[step as usize - 1], is_italic), weight_class: step as u16 * 100, is_italic }
     }
 
     /// The style that a name stands for.
@@ -45,6 +40,11 @@ impl Style {
             weight_class: weight.map_or(400, |(_, class)| class),
             is_italic: letters.contains("italic") || letters.contains("oblique"),
         }
+    }
+
+    /// The name of the weight, if the style's name says nothing more than that and its slope.
+    pub fn plain_weight(&self) -> Option<&'static str> {
+        WEIGHTS.into_iter().find(|weight| plain_name(weight, self.is_italic) == self.name)
     }
 
     pub fn is_bold(&self) -> bool {
@@ -69,5 +69,13 @@ impl Style {
             _ => false,
         };
         self.name.split(' ').filter(move |word| !expressed(word))
+    }
+}
+
+fn plain_name(weight: &str, is_italic: bool) -> String {
+    match (weight, is_italic) {
+        ("Regular", true) => "Italic".into(),
+        (weight, true) => format!("{weight} Italic"),
+        (weight, false) => weight.into(),
     }
 }

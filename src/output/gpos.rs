@@ -54,11 +54,8 @@ pub fn add(font: &mut FontBuilder, typeface: &Typeface, cubic: bool) -> Built<()
             )),
         );
     }
-    let classes = master
-        .glyphs
-        .iter()
-        .enumerate()
-        .map(|(index, glyph)| (id(index), if glyph.attachment.is_some() { 3 } else { 1 }));
+    let classes =
+        master.glyphs.iter().enumerate().map(|(index, glyph)| (id(index), if glyph.is_mark() { 3 } else { 1 }));
     let mut gdef = Gdef::new(Some(classes.collect()), None, None, None);
     if !lookups.is_empty() {
         let (scripts, features) = lists(features);

@@ -13,6 +13,7 @@ mod picture;
 mod proof;
 mod sfnt;
 mod stamp;
+mod stat;
 mod ufo;
 mod variations;
 

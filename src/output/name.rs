@@ -8,8 +8,24 @@ use crate::layout::Identity;
 
 pub const VERSION: &str = concat!("Version 1.000; fontblend ", env!("CARGO_PKG_VERSION"));
 
-/// `labels` are the names that other tables refer to.
-pub fn table(identity: &Identity, stamp: &Stamp, labels: Vec<(NameId, String)>) -> Name {
+/// The first name ID that a font may give its own meaning.
+const FIRST_LABEL: u16 = 256;
+
+/// The names that other tables refer to.
+#[derive(Default)]
+pub struct Labels(Vec<String>);
+
+impl Labels {
+    pub fn id(&mut self, text: &str) -> NameId {
+        let index = self.0.iter().position(|known| known == text).unwrap_or_else(|| {
+            self.0.push(text.into());
+            self.0.len() - 1
+        });
+        NameId::new(FIRST_LABEL + index as u16)
+    }
+}
+
+pub fn table(identity: &Identity, stamp: &Stamp, labels: Labels) -> Name {
     let mut names = vec![
         (NameId::COPYRIGHT_NOTICE, identity.copyright.clone()),
         (NameId::FAMILY_NAME, identity.linked_family()),
@@ -27,7 +43,8 @@ pub fn table(identity: &Identity, stamp: &Stamp, labels: Vec<(NameId, String)>) 
         names.push((NameId::TYPOGRAPHIC_FAMILY_NAME, identity.family.clone()));
         names.push((NameId::TYPOGRAPHIC_SUBFAMILY_NAME, identity.style.name.clone()));
     }
-    let filled = names.into_iter().chain(labels).filter(|(_, text)| !text.is_empty());
+    let filled =
+        names.into_iter().chain((FIRST_LABEL..).map(NameId::new).zip(labels.0)).filter(|(_, text)| !text.is_empty());
     // Windows, Unicode, American English: the one set that every platform reads.
     Name::new(filled.map(|(id, text)| NameRecord::new(3, 1, 0x409, id, text.into())).collect())
 }

@@ -6,7 +6,7 @@ use write_fonts::FontBuilder;
 use write_fonts::tables::cmap::Cmap;
 use write_fonts::types::GlyphId;
 
-use super::{Built, Stamp, cff, glyf, gpos, gsub, headers, name, os2, variations};
+use super::{Built, Stamp, cff, glyf, gpos, gsub, headers, name, os2, stat, variations};
 use crate::layout::Typeface;
 
 /// Any two points within this of the origin, in units, are a 16-bit step apart.
@@ -33,9 +33,12 @@ pub fn union(boxes: &[Option<Rect>]) -> Rect {
 
 /// A TrueType font, or with `cubic` a CFF one.
 pub fn build(typeface: &Typeface, stamp: &Stamp, cubic: bool) -> Built<Vec<u8>> {
-    let outlines = typeface.masters.iter().flat_map(|master| master.glyphs.iter().map(|glyph| (glyph, master.flattened(glyph))));
+    let outlines =
+        typeface.masters.iter().flat_map(|master| master.glyphs.iter().map(|glyph| (glyph, master.flattened(glyph))));
     let is_near = |point: &kurbo::Point| point.x.abs() < MAX_REACH && point.y.abs() < MAX_REACH;
-    if let Some((glyph, _)) = outlines.into_iter().find(|(_, ink)| !ink.segments().all(|segment| segment.points().iter().all(is_near))) {
+    if let Some((glyph, _)) =
+        outlines.into_iter().find(|(_, ink)| !ink.segments().all(|segment| segment.points().iter().all(is_near)))
+    {
         return Err(format!("the glyph {} is too large for the format; leave it out with --chars", glyph.name).into());
     }
     let mut font = FontBuilder::new();
@@ -46,7 +49,13 @@ pub fn build(typeface: &Typeface, stamp: &Stamp, cubic: bool) -> Built<Vec<u8>> 
     font.add_table(&os2::table(typeface, &ink))?;
     gpos::add(&mut font, typeface, cubic)?;
     gsub::add(&mut font, typeface)?;
-    let labels = if typeface.is_variable() { variations::add(&mut font, typeface)? } else { Vec::new() };
+    let mut labels = name::Labels::default();
+    if typeface.is_variable() {
+        variations::add(&mut font, typeface, &mut labels)?;
+    }
+    if let Some(stat) = stat::table(typeface, &mut labels) {
+        font.add_table(&stat)?;
+    }
     font.add_table(&name::table(&typeface.identity, stamp, labels))?;
     let unstamped = font.build();
     let unstamped = FontRef::new(&unstamped)?;

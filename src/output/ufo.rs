@@ -6,7 +6,7 @@ use kurbo::Point;
 use norad::fontinfo::StyleMapStyle;
 use norad::{AffineTransform, Anchor, Component, ContourPoint, FontInfo, Name, PointType};
 
-use super::{Built, Stamp, headers, name};
+use super::{Built, Stamp, headers, lookups, name};
 use crate::geometry::{Contour, turn};
 use crate::layout::{Glyph, Master, Typeface};
 use crate::source::EM;
@@ -28,8 +28,10 @@ pub fn write(typeface: &Typeface, stamp: &Stamp, folder: &Path) -> Built<()> {
         let letters: Vec<&str> = letters.iter().map(|letter| &*master.glyphs[*letter].name).collect();
         format!("    sub {} by {};\n", letters.join(" "), master.glyphs[*glyph].name)
     });
+    // Without these, compilers register the marks for no script that has kerning.
+    font.features = lookups::SCRIPTS.map(|script| format!("languagesystem {script} dflt;\n")).concat();
     if !master.ligatures.is_empty() {
-        font.features = format!("feature liga {{\n{}}} liga;\n", rules.collect::<String>());
+        font.features += &format!("\nfeature liga {{\n{}}} liga;\n", rules.collect::<String>());
     }
     font.save(folder)?;
     stamp.add_to_folder(folder)

@@ -1,4 +1,4 @@
-//! The blend axis: `fvar`, `STAT`, `HVAR`, and deltas for the other tables.
+//! The blend axis: `fvar`,  `HVAR`, and deltas for the other tables.
 //!
 //! <https://learn.microsoft.com/typography/opentype/spec/otvaroverview>
 
@@ -6,16 +6,17 @@ use write_fonts::FontBuilder;
 use write_fonts::tables::fvar::{AxisInstanceArrays, Fvar, InstanceRecord, VariationAxisRecord};
 use write_fonts::tables::hvar::Hvar;
 use write_fonts::tables::layout::builders::{DeviceOrDeltas, Metric};
-use write_fonts::tables::stat::{AxisRecord, AxisValue, AxisValueTableFlags, Stat};
+
 use write_fonts::tables::variations::ivs_builder::VariationStoreBuilder;
 use write_fonts::tables::variations::{RegionAxisCoordinates, VariationRegion};
-use write_fonts::types::{F2Dot14, Fixed, NameId, Tag};
+use write_fonts::types::{F2Dot14, Fixed, Tag};
 
 use super::Built;
+use super::name::Labels;
 use crate::layout::{Master, Typeface};
 
-const AXIS: Tag = Tag::new(b"BLND");
-const AXIS_NAME: NameId = NameId::new(256);
+pub const AXIS: Tag = Tag::new(b"BLND");
+pub const AXIS_NAME: &str = "Blend";
 
 /// λ as a normalised coordinate: the axis runs from 0 to 100, with its default at 50.
 pub fn coordinate(share: f64) -> F2Dot14 {
@@ -50,34 +51,24 @@ pub fn metric(typeface: &Typeface, value: impl Fn(&Master) -> f64) -> Metric {
     }
 }
 
-/// Adds the tables, and returns the names that they refer to.
-pub fn add(font: &mut FontBuilder, typeface: &Typeface) -> Built<Vec<(NameId, String)>> {
-    let mut labels = vec![(AXIS_NAME, "Blend".to_string())];
-    let (mut instances, mut values) = (Vec::new(), Vec::new());
-    let style = &typeface.identity.style;
-    for master in &typeface.masters {
-        let (id, value) =
-            (NameId::new(AXIS_NAME.to_u16() + labels.len() as u16), Fixed::from_f64(100.0 * master.share));
-        let is_default = master.share == typeface.default_master().share;
-        labels.push((id, if is_default { style.name.clone() } else { format!("Blend {value}") }));
-        instances.push(InstanceRecord {
-            subfamily_name_id: id,
-            flags: 0,
-            coordinates: vec![value],
-            post_script_name_id: None,
-        });
-        let elided = is_default && style.name == "Regular";
-        let flags = if elided { AxisValueTableFlags::ELIDABLE_AXIS_VALUE_NAME } else { AxisValueTableFlags::empty() };
-        values.push(AxisValue::format_1(0, flags, id, value));
-    }
+pub fn instance_name(typeface: &Typeface, master: &Master) -> String {
+    let is_default = master.share == typeface.default_master().share;
+    if is_default { typeface.identity.style.name.clone() } else { format!("{AXIS_NAME} {}", 100.0 * master.share) }
+}
+
+pub fn add(font: &mut FontBuilder, typeface: &Typeface, labels: &mut Labels) -> Built<()> {
     let [least, default, most] = [0, 50, 100].map(Fixed::from_i32);
-    let axis = VariationAxisRecord::new(AXIS, least, default, most, 0, AXIS_NAME);
-    font.add_table(&Fvar::new(AxisInstanceArrays::new(vec![axis], instances)))?;
-    font.add_table(&Stat::new(vec![AxisRecord::new(AXIS, AXIS_NAME, 0)], values, NameId::SUBFAMILY_NAME))?;
+    let axis = VariationAxisRecord::new(AXIS, least, default, most, 0, labels.id(AXIS_NAME));
+    let instances = typeface.masters.iter().map(|master| InstanceRecord {
+        subfamily_name_id: labels.id(&instance_name(typeface, master)),
+        coordinates: vec![Fixed::from_f64(100.0 * master.share)],
+        ..InstanceRecord::default()
+    });
+    font.add_table(&Fvar::new(AxisInstanceArrays::new(vec![axis], instances.collect())))?;
     let mut advances = VariationStoreBuilder::new_with_implicit_indices(1);
     for glyph in 0..typeface.default_master().glyphs.len() {
         advances.add_deltas(deltas(typeface, |master| master.glyphs[glyph].advance));
     }
     font.add_table(&Hvar::new(advances.build().0, None, None, None))?;
-    Ok(labels)
+    Ok(())
 }

@@ -20,6 +20,8 @@ use crate::source::{EM, Font, Glyph};
 const LIGATURES: [&str; 7] = ["ffi", "ffl", "ff", "fi", "fl", "fj", "ft"];
 /// The width of a space that a parent lacks.
 const SPACE: f64 = 0.26 * EM;
+/// How far rounding moves the points of a copied letter, in units.
+const NEAR_COPY: f64 = 3.0;
 /// The most glyphs that leave room, under the formats' limits, for a variable font's alternates.
 const MAX_GLYPHS: usize = 32_000;
 
@@ -170,7 +172,7 @@ fn find(fonts: [&Font; 2], character: char) -> Result<Option<Found>> {
 struct Builder {
     entries: Vec<Entry>,
     by_character: BTreeMap<char, usize>,
-    by_form: HashMap<u64, usize>,
+    by_signature: HashMap<(bool, [usize; 2]), Vec<usize>>,
 }
 
 impl Builder {
@@ -204,13 +206,19 @@ impl Builder {
 
     /// The shape as the content of the next entry: a reference, if an earlier one has that form.
     fn content(&mut self, shape: Shape) -> Content {
-        let index = *self.by_form.entry(form(&shape.parents)).or_insert(self.entries.len());
-        match self.entries.get(index).and_then(Entry::shape) {
-            Some(known) => {
+        let alike = self.by_signature.entry(shape.signature()).or_default();
+        match alike
+            .iter()
+            .find_map(|&index| Some((index, self.entries[index].shape().filter(|known| known.is_same(&shape))?)))
+        {
+            Some((index, known)) => {
                 let offset = |side: Side| shape.parents[side].bounds().origin() - known.parents[side].bounds().origin();
                 Content::Parts(vec![(index, [offset(0), offset(1)])])
             }
-            None => Content::Drawn(Box::new(shape)),
+            None => {
+                alike.push(self.entries.len());
+                Content::Drawn(Box::new(shape))
+            }
         }
     }
 
@@ -220,8 +228,11 @@ impl Builder {
         let base = self.entries[base].parts().first().map_or(base, |part| part.0);
         let known = &self.entries[base].shape()?.parents;
         let (a, b) = (accents::split(&parents[0], &known[0])?, accents::split(&parents[1], &known[1])?);
-        let mark = match self.content(Shape { character: None, parents: [a.1, b.1], only: None }) {
-            Content::Parts(parts) => parts[0],
+        // A mark is drawn at the origin, so that it is the same whichever letter first showed it.
+        let places = [&a.1, &b.1].map(|mark| mark.bounds().origin().to_vec2());
+        let parents = [a.1.map(|point| point - places[0]), b.1.map(|point| point - places[1])];
+        let mark = match self.content(Shape { character: None, parents, only: None }) {
+            Content::Parts(parts) => parts[0].0,
             content => {
                 let name = format!("{}.mark", glyph_name(character));
                 self.entries.push(Entry {
@@ -232,25 +243,32 @@ impl Builder {
                     advances: [0.0; 2],
                     content,
                 });
-                (self.entries.len() - 1, [Vec2::ZERO; 2])
+                self.entries.len() - 1
             }
         };
-        Some(vec![(base, [a.0, b.0]), mark])
+        Some(vec![(base, [a.0, b.0]), (mark, places)])
     }
 }
 
-/// A hash that is the same for the same pair of outlines, wherever they stand.
-fn form(parents: &[Outline; 2]) -> u64 {
-    let mut hash = xxhash_rust::xxh3::Xxh3::new();
-    for outline in parents {
-        let origin = outline.bounds().origin();
-        for point in outline.segments().flat_map(|segment| segment.points()) {
-            // Off the half units, on which coordinates often lie exactly.
-            let Vec2 { x, y } = (point - origin + Vec2::new(0.123, 0.123)).floor();
-            hash.update([x as i32, y as i32].map(i32::to_le_bytes).as_flattened());
-        }
+impl Shape {
+    /// What must be equal for two shapes to be worth comparing.
+    fn signature(&self) -> (bool, [usize; 2]) {
+        (self.character.is_some(), self.parents.each_ref().map(|outline| outline.segments().count()))
     }
-    hash.digest()
+
+    /// Whether both parents draw `other` as they draw this, wherever it stands.
+    fn is_same(&self, other: &Self) -> bool {
+        // Only ASCII is drawn first in every subset, so only there can a near copy always find the same original.
+        let tolerance = if self.character.is_some_and(|c| c.is_ascii()) { NEAR_COPY } else { 1e-3 };
+        self.parents.iter().zip(&other.parents).all(|(a, b)| {
+            let mut shifts = a
+                .segments()
+                .zip(b.segments())
+                .flat_map(|(a, b)| a.points().into_iter().zip(b.points()))
+                .map(|(a, b)| a - b);
+            shifts.next().is_some_and(|first| shifts.all(|shift| (shift - first).length() <= tolerance))
+        })
+    }
 }
 
 /// The name in the Adobe Glyph List, or `uniXXXX`.

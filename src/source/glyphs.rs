@@ -39,7 +39,8 @@ pub fn read(scaler: &ScalerFont, id: GlyphId) -> Result<Glyph, String> {
         return Err(format!("has an outline over the limit of {MAX_WINDING} times its size"));
     }
     // So few segments cannot cross that often, which spares most glyphs the count.
-    if path.elements().len().pow(2) > MAX_CROSSINGS && Polygons::new(&outline).crossings(MAX_CROSSINGS) == MAX_CROSSINGS {
+    if path.elements().len().pow(2) > MAX_CROSSINGS && Polygons::new(&outline).crossings(MAX_CROSSINGS) == MAX_CROSSINGS
+    {
         return Err(format!("crosses itself more than the limit of {MAX_CROSSINGS} times"));
     }
     Ok(Glyph { outline: outline.without_overlaps(), advance })

@@ -31,7 +31,11 @@ pub fn check(font: &Font) -> Result<(), String> {
         Ok(PositionSubtables::Pair(tables)) => tables.len(),
         _ => 0,
     });
-    if counts.sum::<usize>() > MAX_SUBTABLES { Err(format!("its kerning has more than the limit of {MAX_SUBTABLES} subtables")) } else { Ok(()) }
+    if counts.sum::<usize>() > MAX_SUBTABLES {
+        Err(format!("its kerning has more than the limit of {MAX_SUBTABLES} subtables"))
+    } else {
+        Ok(())
+    }
 }
 
 /// A glyph to be kerned: its number in the font if it has one, and the character that it stands for.

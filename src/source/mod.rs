@@ -73,7 +73,7 @@ impl Font {
         let font = skrifa::Font::new(container::unpack(bytes, instance.face)?, instance.face);
         let font = font.filter(|font| font.units_per_em() > 0).ok_or("its tables are damaged")?;
         kerning::check(&font)?;
-let location = location(&font, &instance.axes)?;
+        let location = location(&font, &instance.axes)?;
         let font = font.instance_builder().variations(&location).build();
         let scaler = ScalerFont::force_unhinted(font.clone(), None);
         let mut letters = BTreeMap::new();

@@ -28,7 +28,9 @@ pub fn paired(parents: &[Outline; 2], frame: &Frame) -> Option<[Outline; 2]> {
         let [(pieces_a, counters_a), (pieces_b, counters_b)] = parents.each_ref().map(Outline::topology);
         let opens = counters_a != counters_b;
         let closed = usize::from(if opens { counters_b > counters_a } else { pieces_b < pieces_a });
-        if parents.iter().any(|outline| outline.segments().count() > MAX_SEGMENTS || outline.length() > MAX_PERIMETER * frame.pixel()) {
+        if parents.iter().any(|outline| {
+            outline.segments().count() > MAX_SEGMENTS || outline.length() > MAX_PERIMETER * frame.pixel()
+        }) {
             return None;
         }
         let gaps = gaps(&parents[1 - closed], frame, 1 - closed, opens);

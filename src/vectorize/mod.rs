@@ -11,6 +11,8 @@ mod restyle;
 mod serifs;
 mod strokes;
 mod template;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod track;
 

@@ -27,11 +27,11 @@ const DOUBTFUL: f64 = 0.7;
 #[derive(Clone, Copy)]
 pub struct Kinship {
     /// False where gaps are one parent's style, as in a stencil, and all must be kept or none.
-    may_cut: bool,
+    pub(super) may_cut: bool,
     /// One parent has capitals, small or not, where the other has lowercase.
-    cases_differ: bool,
+    pub(super) cases_differ: bool,
     /// How many times as thick the first parent's thin strokes are.
-    bolder: f64,
+    pub(super) bolder: f64,
 }
 
 impl Kinship {

@@ -12,7 +12,7 @@ const BLUR: usize = 3;
 /// The turn across that blur, in radians, from which there is a corner.
 const CORNER: f64 = 0.8;
 /// How far a curve, and a line, may stray from the edge, in pixels.
-const CURVE_TOLERANCE: f64 = 0.16;
+const CURVE_TOLERANCE: f64 = 0.13;
 const LINE_TOLERANCE: f64 = 0.12;
 /// The shortest line inside a smooth stretch, in samples.
 const MIN_LINE: usize = 22;
@@ -167,5 +167,68 @@ impl Edge {
         let (index, tangent) =
             flattest.min_by_key(|(index, _)| index.abs_diff(middle)).unwrap_or((middle, self.tangent(middle)));
         self.smooth_node(index, tangent)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kurbo::{Affine, BezPath, ParamCurveNearest, Shape};
+
+    use super::*;
+    use crate::frame::Frame;
+    use crate::geometry::Polygons;
+    use crate::raster::{Field, SIDE};
+    use crate::source::Font;
+
+    /// vtracer's outline of the field, upsampled so many times, in the field's pixels.
+    fn by_vtracer(field: &Field, zoom: usize) -> Outline {
+        let side = SIDE * zoom;
+        let inked = |i: usize| {
+            field.at(Point::new(((i % side) as f64 + 0.5) / zoom as f64, ((i / side) as f64 + 0.5) / zoom as f64)) > 0.0
+        };
+        let pixels = (0..side * side).flat_map(|i| if inked(i) { [0, 0, 0, 255] } else { [255; 4] }).collect();
+        let svg = vtracer::convert(
+            vtracer::ColorImage { pixels, width: side, height: side },
+            vtracer::Config::from_preset(vtracer::Preset::Bw),
+        );
+        let paths = svg.unwrap().paths.into_iter().flat_map(|found| {
+            let (path, offset) = found.path.to_svg_string(true, visioncortex::PointF64::default(), None);
+            Affine::translate((offset.x, offset.y)) * BezPath::from_svg(&path).unwrap()
+        });
+        Outline::from_path(&paths.collect()).transformed(Affine::scale(1.0 / zoom as f64))
+    }
+
+    /// The mean distance from the true outline to the traced one.
+    fn error(traced: &Outline, truth: &Outline) -> f64 {
+        let (path, edges) = (
+            traced.to_path(),
+            Polygons { loops: truth.contours.iter().map(|contour| contour.flatten(0.01)).collect() },
+        );
+        let distance = |point| {
+            path.path_segments(0.1)
+                .map(|segment| segment.nearest(point, 1e-3).distance_sq)
+                .fold(f64::MAX, f64::min)
+                .sqrt()
+        };
+        edges.edges().map(|edge| distance(edge.midpoint()) * edge.length()).sum::<f64>() / truth.length()
+    }
+
+    /// This is the reason to have a tracer of our own.
+    #[test]
+    fn the_tracer_has_half_the_error_of_vtracer_with_fewer_segments() {
+        let mut totals = [(0.0, 0); 4];
+        for file in ["Lato-Regular.ttf", "Vollkorn-Regular.ttf", "lobster.otf"] {
+            for glyph in Font::open(format!("fonts/{file}")).unwrap().letters().values().step_by(3) {
+                let truth = glyph.outline.transformed(Frame::new([&glyph.outline; 2]).to_field(1.0));
+                let drawing = Drawing { field: Field::new(&truth), inset: 0.0 };
+                let [small, middle, large] = [2, 4, 8].map(|zoom| by_vtracer(&drawing.field, zoom));
+                for (total, traced) in totals.iter_mut().zip([trace(&drawing), small, middle, large]) {
+                    *total = (total.0 + error(&traced, &truth) / 54.0, total.1 + traced.segments().count());
+                }
+            }
+        }
+        println!("mean error in pixels, and segments: ours, then vtracer's at 2, 4 and 8 times: {totals:.3?}");
+        let best = totals[1..].iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+        assert!(totals[0].0 <= best.0 / 2.0 && totals[0].1 < best.1);
     }
 }

@@ -1,0 +1,140 @@
+"""Runs the program, and reads what it writes with HarfBuzz, fontTools and the OpenType Sanitizer."""
+
+import json
+import os
+import string
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import ots
+import pathops
+import uharfbuzz as hb
+from fontTools import subset
+from fontTools.misc.bezierTools import segmentPointAtT
+from fontTools.ttLib import TTFont
+from PIL import Image, ImageDraw
+
+ROOT = Path(__file__).parent.parent
+PROGRAM = ROOT / "target/release/fontblend"
+FONTS = ROOT / "fonts"
+SANS, BLACK = FONTS / "Lato-Regular.ttf", FONTS / "Lato-Black.ttf"
+SERIF, GARALDE = FONTS / "Vollkorn-Regular.ttf", FONTS / "EBGaramond12-Regular.otf"
+SCRIPT, DISPLAY, MONO = FONTS / "DancingScript-Regular.otf", FONTS / "lobster.otf", FONTS / "LeagueMono-Regular.otf"
+LETTERS = string.ascii_letters
+# For tests of everything but the drawing.
+QUICK = ("--method", "geometric", "--chars", "AVHo")
+
+
+def run(*arguments, env=None, **options):
+    call = [PROGRAM, *map(str, arguments)]
+    return subprocess.run(call, capture_output=True, text=True, env=os.environ | (env or {}), timeout=600, **options)
+
+
+def reports(*arguments, **options):
+    return [json.loads(line) for line in run(*arguments, "--json", **options).stdout.splitlines()]
+
+
+def blend(*arguments, out="blend.ttf", **options):
+    """The written font, once the sanitizer has accepted it."""
+    [report] = reports(*arguments, "-o", out, **options)
+    assert report["status"] == "written", report
+    return Face(out, report)
+
+
+def refusal(*arguments, code=1, **options):
+    """The one line with which the program fails, having written nothing."""
+    before = set(Path().rglob("*"))
+    done = run(*arguments, **options)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (code, "", 1), done
+    assert set(Path().rglob("*")) == before
+    return done.stderr
+
+
+def edited(source, name, edit=None, keep=LETTERS + " "):
+    """A small copy of a sample font, changed by `edit`."""
+    font = TTFont(source)
+    subsetter = subset.Subsetter(subset.Options(name_IDs=["*"], layout_features=["kern"], notdef_outline=True))
+    subsetter.populate(text=keep)
+    subsetter.subset(font)
+    if edit:
+        edit(font)
+    font.save(name)
+    return Path(name)
+
+
+class Face:
+    """Lengths are in thousandths of an em."""
+
+    def __init__(self, path, report=None, **axes):
+        self.path, self.report, self.tables = Path(path), report, TTFont(path)
+        if report:
+            assert ots.sanitize(str(path), capture_output=True).returncode == 0
+        self.font = hb.Font(hb.Face(self.path.read_bytes()))
+        self.font.set_variations(axes)
+        self.scale = 1000 / self.font.face.upem
+        self.characters = set(map(chr, self.tables.getBestCmap()))
+
+    def name(self, number):
+        return self.tables["name"].getDebugName(number)
+
+    def shape(self, text, **features):
+        buffer = hb.Buffer()
+        buffer.add_str(text)
+        buffer.guess_segment_properties()
+        hb.shape(self.font, buffer, features)
+        return [(info.codepoint, place) for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)]
+
+    def width(self, text, kern=True):
+        return self.scale * sum(place.x_advance for _, place in self.shape(text, kern=kern, liga=False, calt=False))
+
+    def kerning(self, pair):
+        return self.width(pair) - self.width(pair, kern=False)
+
+    def inks(self, text):
+        """The overlap-free ink of each shaped glyph, in its place."""
+        inks, x = [], 0
+        for glyph, place in self.shape(text, calt=False):
+            path = pathops.Path()
+            self.font.draw_glyph_with_pen(glyph, path.getPen())
+            path.simplify()
+            s = self.scale
+            inks.append(path.transform(s, 0, 0, s, s * (x + place.x_offset), s * place.y_offset))
+            x += place.x_advance
+        return inks
+
+    def ink(self, character):
+        return self.inks(character)[0]
+
+    def stems(self, character, y):
+        """The widths of the strokes that a level line crosses."""
+        line = pathops.Path()
+        line.moveTo(-2000, y)
+        for point in ((3000, y), (3000, y + 0.5), (-2000, y + 0.5)):
+            line.lineTo(*point)
+        line.close()
+        crossed = pathops.op(self.ink(character), line, pathops.PathOp.INTERSECTION)
+        return [piece.area * 2 for piece in sorted(crossed.contours, key=lambda piece: piece.bounds)]
+
+
+def pixels(ink):
+    """Which of the whole units around the origin are inked."""
+    inked = np.zeros((1700, 3200), bool)
+    for contour in ink.contours:
+        points = []
+        for verb, controls in contour:
+            if verb in (pathops.PathVerb.QUAD, pathops.PathVerb.CUBIC):
+                curve = [points[-1], *controls]
+                points += [segmentPointAtT(curve, step / 12) for step in range(1, 13)]
+            else:
+                points += controls
+        image = Image.new("1", inked.shape[::-1])
+        ImageDraw.Draw(image).polygon([(x + 400, y + 500) for x, y in points], 1)
+        inked ^= np.asarray(image)
+    return inked
+
+
+def overlap(a, b):
+    """Intersection over union, on pixels: boolean operations fail on outlines that nearly coincide."""
+    a, b = pixels(a), pixels(b)
+    return np.count_nonzero(a & b) / np.count_nonzero(a | b)

@@ -1,0 +1,125 @@
+"""Arguments, messages, and the care that is taken of files."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from helpers import DISPLAY, GARALDE, PROGRAM, QUICK, ROOT, SANS, SERIF, Face, blend, edited, refusal, reports, run
+
+PAIR = (SANS, SERIF, *QUICK)
+
+
+def test_the_summary_names_the_shares_the_engine_and_the_default_path():
+    done = run(SANS, SERIF, "--lambda", "40%", "--chars", "A")
+    [path] = Path().iterdir()
+    assert "40% Lato + 60% Vollkorn" in done.stdout and "ONNX Runtime on" in done.stdout and done.stderr == ""
+    assert path.name == f"{Face(path).name(1)}-Regular.ttf" and path.stat().st_mode & 0o044
+    assert run(*PAIR, "--quiet").stdout == ""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--lambda", "40"), "did you mean 0.4?"),
+        (("--lambda", "0,4"), "did you mean 0.4?"),
+        (("--lambda", "-1"), "from 0 to 1"),
+        (("--steps", "0"), "from 1 to 1000"),
+        (("--method", "magic"), "condition"),
+        (("-o", "new.eot"), ".ttf, .otf"),
+        (("--from-a", "g", "--from-b", "g"), "both parents"),
+        (("--variable", "--outlines", "traced"), "traced"),
+        (("--sweep", "3", "-o", "one.ttf"), "twice"),
+        (("-m", "sketch", "-m", "noise", "-o", "out/{lambda}.ttf"), "twice"),
+    ],
+)
+def test_a_wrong_call_is_one_line_and_exit_2(arguments, cause):
+    assert cause in refusal(SANS, SERIF, *arguments, code=2)
+
+
+def test_an_input_is_never_written_over():
+    shutil.copy(SANS, "parent.ttf")
+    os.symlink("parent.ttf", "link.ttf")
+    for out in ("parent.ttf", "./link.ttf"):
+        assert "an input" in refusal("parent.ttf", SERIF, "--force", "-o", out)
+    assert "no folder absent" in refusal(*PAIR, "-o", "absent/new.ttf")
+
+
+@pytest.mark.parametrize("name", ["new.ttf", "new.otf", "new.woff2", "new.ufo", "proof.png", "proof.html"])
+def test_only_fontblends_own_output_is_replaced_without_force(name):
+    call = (*PAIR, *(("-o", name) if name.startswith("new") else ("-o", "font.ttf", "--proof", name)))
+    assert [run(*call).returncode for _ in range(2)] == [0, 0]
+    file = Path(name) / "glyphs/A_.glif" if name.endswith("ufo") else Path(name)
+    file.write_text("an afternoon's work")
+    assert "--force" in refusal(*call) and file.read_text() == "an afternoon's work"
+    assert run(*call, "--force").returncode == 0 and b"afternoon" not in file.read_bytes()
+
+
+def test_a_blend_that_was_edited_since_is_kept():
+    font = blend(*PAIR).tables
+    font["hmtx"]["A"] = (1, 1)
+    font.save("blend.ttf")
+    assert "changed since" in refusal(*PAIR, "-o", "blend.ttf")
+
+
+def test_a_stamp_of_format_1_is_still_recognised():
+    shutil.copy(ROOT / "tests/stamp-1.ttf", "old.ttf")
+    assert run(*PAIR, "-o", "old.ttf").returncode == 0
+
+
+@pytest.mark.parametrize("name", ["old.ttf", "old.ufo"])
+def test_a_write_that_runs_out_of_room_leaves_the_old_output(name):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    run(*PAIR, "-o", name)
+    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    assert name in refusal(*PAIR, "-l", 0.2, "-o", name, preexec_fn=limit_files)
+    assert before and {path: path.read_bytes() for path in before} == before
+
+
+def test_an_interrupt_leaves_only_whole_fonts():
+    call = [PROGRAM, SANS, SERIF, *QUICK, "--sweep", "999", "-o", "{lambda}.ttf", "--json"]
+    with subprocess.Popen(call, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    assert all(path.suffix == ".ttf" and "A" in Face(path).characters for path in Path().iterdir())
+
+
+@pytest.mark.parametrize("name", ["shared.ttf", "shared.ufo"])
+def test_concurrent_runs_may_share_a_folder_and_even_a_path(name):
+    processes = [subprocess.Popen([PROGRAM, *PAIR, "-qf", "-l", f"0.{n}", "-o", name]) for n in range(1, 9)]
+    assert [process.wait() for process in processes] == [0] * 8
+    assert os.listdir() == [name] and run(*PAIR, "-o", name).returncode == 0
+
+
+def test_a_sweep_writes_what_separate_runs_would():
+    shutil.copy(SANS, "{b}.ttf")
+    pair = ("{b}.ttf", DISPLAY, "--chars", "Rag")
+    lines = reports(*pair, "--sweep", 3, "-m", "condition", "-m", "sketch", "-o", "out/{a}-{b}-{lambda}-{method}.ttf")
+    assert [line["lambda"] for line in lines] == [0.25, 0.5, 0.75] * 2
+    assert Path("out/{b}-lobster-0.75-condition.ttf").read_bytes() == blend(*pair, "-l", 0.75).path.read_bytes()
+
+
+def test_json_has_a_line_for_each_failure():
+    lines = reports(SANS, "absent.ttf", "--sweep", 2)
+    assert [(line["status"], "absent.ttf" in line["error"]) for line in lines] == [("failed", True)] * 2
+
+
+def test_help_completions_and_the_man_page():
+    assert "--guidance" in run("--help").stdout.split("Expert options")[1]
+    assert "--lambda" in run("completions", "zsh").stdout and ".TH fontblend" in run("man").stdout
+
+
+@pytest.mark.parametrize("script", ["loop.sh", "parallel.sh"])
+def test_the_shell_examples_blend_every_pair(script):
+    fonts = [edited(source, f"font {index}.otf") for index, source in enumerate((SANS, GARALDE, DISPLAY))]
+    env = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    subprocess.run([ROOT / "examples" / script, *fonts], env=env, check=True)
+    assert len(list(Path("blends").glob("*.ttf"))) == 3

@@ -1,0 +1,111 @@
+"""The letters, as the real models draw them."""
+
+import itertools
+import os
+import shutil
+from pathlib import Path
+from statistics import fmean
+
+import pytest
+from PIL import Image
+
+from helpers import BLACK, DISPLAY, GARALDE, LETTERS, ROOT, SANS, SCRIPT, SERIF, Face, blend, overlap, refusal, run
+
+WORD = "Hamburgefonstiv"
+
+
+def likeness(a, b, text):
+    return fmean(overlap(a.ink(c), b.ink(c)) for c in text)
+
+
+@pytest.mark.parametrize("outlines", ["fitted", "traced"])
+def test_each_method_draws_its_own_letters(outlines):
+    methods = ("condition", "noise", "image", "fannet", "sketch", "geometric")
+    options = ("--chars", WORD, "--outlines", outlines)
+    faces = [blend(BLACK, SCRIPT, *options, "--method", method, out=f"{method}.ttf") for method in methods]
+    for a, b in itertools.combinations(faces, 2):
+        assert 0.3 < likeness(a, b, WORD) < 0.995, (a.path, b.path)
+
+
+@pytest.mark.parametrize("option", [("--seed", 1), ("--steps", 6), ("--guidance", 3)])
+def test_the_sampler_options_change_the_drawing(option):
+    pair = (BLACK, SCRIPT, "--chars", WORD)
+    assert 0.7 < likeness(blend(*pair), blend(*pair, *option, out="other.ttf"), WORD) < 0.998
+
+
+@pytest.mark.parametrize("device", ["cpu", "builtin"])
+def test_the_same_recipe_gives_the_same_bytes_on_any_number_of_cores(device):
+    recipe = (SANS, DISPLAY, "--chars", WORD, "--device", device)
+    one, many = (blend(*recipe, out=f"{count}.ttf", env={"RAYON_NUM_THREADS": count}) for count in "13")
+    assert one.report["engine"] == device
+    assert one.path.read_bytes() == many.path.read_bytes()
+
+
+def test_both_engines_draw_the_same_font():
+    a, b = (blend(SANS, DISPLAY, "--chars", WORD, "--device", d, out=f"{d}.ttf") for d in ("cpu", "builtin"))
+    assert likeness(a, b, WORD) > 0.999
+
+
+def test_a_preview_draws_the_glyphs_of_the_whole_font():
+    whole, preview = blend(SCRIPT, DISPLAY), blend(SCRIPT, DISPLAY, "--chars", "gRé", out="preview.ttf")
+    assert preview.characters == set("gRé \xa0")
+    assert likeness(whole, preview, "gRé") == pytest.approx(1, abs=1e-6)
+
+
+@pytest.mark.parametrize(("share", "parent", "least"), [(0, SCRIPT, 0.98), (1, SANS, 0.98), (0.99, SANS, 0.94)])
+def test_the_ends_are_the_parents(share, parent, least):
+    made, parent = blend(SANS, SCRIPT, "--lambda", share, "--chars", WORD), Face(parent)
+    assert min(overlap(made.ink(c), parent.ink(c)) for c in WORD) > least - 0.04
+    assert likeness(made, parent, WORD) > least
+
+
+def test_stems_are_the_mean_and_equal_and_heights_are_shared():
+    made, parents = blend(SANS, BLACK, "--lambda", 0.4, "--chars", LETTERS), (Face(SANS), Face(BLACK))
+    wanted = 0.4 * parents[0].stems("n", 150)[0] + 0.6 * parents[1].stems("n", 150)[0]
+    assert [stem for c in "hilmnr" for stem in made.stems(c, 150)] == pytest.approx([wanted] * 10, abs=1)
+    assert len({made.ink(c).bounds[1::2] for c in "EFHILT"}) == 1
+    assert (
+        made.ink("O").bounds[1] < made.ink("H").bounds[1] - 4 and made.ink("O").bounds[3] > made.ink("H").bounds[3] + 4
+    )
+
+
+def test_a_serif_and_a_sans_make_whole_letters_with_half_serifs():
+    made, a, b = blend(SANS, SERIF, "--chars", LETTERS), Face(SANS), Face(SERIF)
+    foot = [face.stems("l", 10)[0] for face in (a, made, b)]
+    assert foot[1] == pytest.approx((foot[0] + foot[2]) / 2, rel=0.08)
+    for c in LETTERS:
+        counts = [len(list(face.ink(c).contours)) for face in (a, b)]
+        assert min(counts) <= len(list(made.ink(c).contours)) <= max(counts), c
+
+
+def test_a_two_storey_a_and_a_one_storey_a_are_never_smeared():
+    pair = (SANS, DISPLAY, "--chars", "a")
+    faces = [blend(*pair, *choice, out=f"{i}.ttf") for i, choice in enumerate([(), ("--from-a=a",), ("--from-b=a",)])]
+    assert faces[0].report["worth_a_look"] == "a"
+    assert sorted(likeness(faces[0], face, "a") > 0.999 for face in faces[1:]) == [False, True]
+
+
+def test_letters_move_evenly_through_a_sweep():
+    assert run(SANS, GARALDE, "--sweep", 9, "--chars", "HRes", "-o", "{lambda}.ttf").returncode == 0
+    faces = [Face(path) for path in sorted(Path().glob("*.ttf"))]
+    for c in "HRes":
+        moves = sorted(1 - overlap(a.ink(c), b.ink(c)) for a, b in itertools.pairwise(faces))
+        assert len(moves) == 8 and moves[-1] < 2 * moves[4], c
+
+
+def test_drawings_are_written_as_images():
+    blend(SANS, SERIF, "--chars", "Aa", "--drawings", "images")
+    images = {path.name: Image.open(path) for path in Path("images").iterdir()}
+    assert {name: (image.size, image.getextrema()) for name, image in images.items()} == {
+        name: ((64, 64), (0, 255)) for name in ("A_.png", "a.png")
+    }
+
+
+def test_a_users_models_replace_the_embedded_ones():
+    os.mkdir("models")
+    assert "none of encoder.onnx" in refusal(SANS, SERIF, "--models", "models")
+    shutil.copy(ROOT / "models/denoiser.onnx", "models")
+    blend(SANS, SERIF, "--chars", "A", "--models", "models")
+    shutil.copy(ROOT / "models/aligner.onnx", "models/denoiser.onnx")
+    for device in ("cpu", "builtin"):
+        assert "denoiser.onnx failed" in refusal(SANS, SERIF, "--chars", "A", "--models", "models", "--device", device)

@@ -1,0 +1,121 @@
+"""Fonts as people have them."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+from fontTools import designspaceLib, varLib
+from fontTools.ttLib import TTCollection, TTFont, newTable
+from fontTools.ttLib.scaleUpem import scale_upem
+from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
+
+from helpers import BLACK, LETTERS, QUICK, SANS, SERIF, Face, blend, edited, overlap, refusal
+
+
+def assert_same(a, b):
+    assert min(overlap(a.ink(c), b.ink(c)) for c in "AVHo") > 0.98
+    assert [a.width(text) for text in ("AV", "Vo")] == pytest.approx([b.width(text) for text in ("AV", "Vo")], abs=2)
+
+
+def reverse_contours(font):
+    for name in font.getGlyphOrder():
+        glyph = font["glyf"][name]
+        start = 0
+        for end in getattr(glyph, "endPtsOfContours", []):
+            for values in (glyph.coordinates, glyph.flags):
+                values[start : end + 1] = values[start : end + 1][::-1]
+            start = end + 1
+
+
+def legacy_kerning(font):
+    table, face = KernTable_format_0(), Face(SANS)
+    table.coverage, table.kernTable = 1, {(a, b): round(face.kerning(a + b) / face.scale) for a, b in ("AV", "Vo")}
+    del font["GPOS"]
+    font["kern"] = newTable("kern")
+    font["kern"].version, font["kern"].kernTables = 0, [table]
+
+
+def lying_tables(font):
+    font["OS/2"].sCapHeight = font["OS/2"].sxHeight = font["hhea"].ascent = font["hhea"].descent = 0
+    font["name"].names = []
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda font: setattr(font, "flavor", "woff"),
+        lambda font: setattr(font, "flavor", "woff2"),
+        lambda font: scale_upem(font, 4096),
+        reverse_contours,
+        legacy_kerning,
+        lying_tables,
+    ],
+)
+def test_how_a_font_was_saved_makes_no_difference(edit):
+    assert_same(blend(edited(SANS, "été (1).otf", edit), SERIF, *QUICK), blend(SANS, SERIF, *QUICK, out="plain.ttf"))
+
+
+def test_a_face_is_picked_from_a_collection():
+    collection = TTCollection()
+    collection.fonts = [TTFont(edited(source, source.name)) for source in (SANS, BLACK)]
+    collection.save("both.ttc")
+    assert_same(blend(SERIF, "both.ttc", "--face-b", 1, *QUICK), blend(SERIF, BLACK, *QUICK, out="plain.ttf"))
+    assert "no face 2" in refusal("both.ttc", SERIF, "--face-a", 2)
+
+
+def test_a_variable_font_is_read_at_regular_or_where_asked():
+    space = designspaceLib.DesignSpaceDocument()
+    space.addAxisDescriptor(name="Weight", tag="wght", minimum=100, default=100, maximum=400)
+    for weight, em in ((100, 2600), (400, 2000)):
+        master = TTFont(edited(SANS, f"{weight}.ttf", lambda font, em=em: scale_upem(font, em)))
+        master["head"].unitsPerEm = 2000
+        space.addSourceDescriptor(font=master, location={"Weight": weight})
+        master.save(f"{weight}.ttf")
+    varLib.build(space)[0].save("variable.ttf")
+    for axes, static in (((), "400.ttf"), (("--axes-a", "wght=100"), "100.ttf")):
+        assert_same(blend("variable.ttf", SERIF, *axes, *QUICK), blend(static, SERIF, *QUICK, out="plain.ttf"))
+    assert "it has wght" in refusal("variable.ttf", SERIF, "--axes-a", "wdth=80")
+    assert "from 100 to 400" in refusal("variable.ttf", SERIF, "--axes-a", "wght=900")
+
+
+def test_what_is_not_a_font_is_refused_by_name():
+    with zipfile.ZipFile("zip.ttf", "w") as archive:
+        archive.writestr("font.ttf", "")
+    Path("page.ttf").write_text("\n<!DOCTYPE html>")
+    Path("cut.ttf").write_bytes(SANS.read_bytes()[:100_000])
+    with open("huge.ttf", "wb") as file:
+        file.truncate(300 << 20)
+    edited(SANS, "few.ttf", keep="abcdefЖ")
+
+    def to_private_use(font):
+        for table in font["cmap"].tables:
+            table.cmap = {0xE000 + code: name for code, name in table.cmap.items()}
+
+    edited(SANS, "icons.ttf", to_private_use)
+    causes = {"zip": "zip archive", "page": "web page", "cut": "past the end", "huge": "limit of 256 MB"}
+    for name, cause in (causes | {"few": "draws 6 of", "icons": "icon font", "absent": "No such file"}).items():
+        line = refusal(SERIF, f"{name}.ttf")
+        assert f"{name}.ttf" in line and cause in line
+
+
+def test_a_capitals_only_parent_still_gives_a_font_that_sets_english():
+    made = blend(edited(BLACK, "capitals.ttf", keep=LETTERS[26:]), SANS, "--chars", "Hn’€é")
+    assert made.characters == set("Hn’€ \xa0")
+    assert (made.report["from_one_parent"], made.report["left_out"]) == ("n€’", "é")
+    assert made.stems("n", 150)[0] == pytest.approx(made.stems("H", 150)[0], rel=0.12)
+
+
+def test_a_restricted_parent_needs_permission_and_passes_its_setting_on():
+    restricted = edited(SANS, "restricted.ttf", lambda font: setattr(font["OS/2"], "fsType", 2))
+    assert "--allow-restricted" in refusal(restricted, SERIF)
+    assert blend(restricted, SERIF, "--allow-restricted", *QUICK).tables["OS/2"].fsType == 2
+
+
+def test_scripts_that_need_shaping_are_left_out_by_name():
+    def add_arabic(font):
+        for table in font["cmap"].tables:
+            table.cmap[0x628] = "b"
+
+    parent = edited(SANS, "arabic.ttf", add_arabic)
+    made = blend(parent, parent, "--method", "geometric")
+    assert made.report["scripts_left_out"] == ["Arabic"] and "\u0628" not in made.characters
