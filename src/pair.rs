@@ -72,8 +72,8 @@ impl<'a> Pair<'a> {
     }
 
     /// The `Family-Style` of the blend at `lambda`, or of the variable font for `None`. It is safe as a file name.
-    pub fn postscript_name(&self, lambda: Option<f64>) -> Result<String> {
-        Ok(Identity::new(&self.recipe(lambda))?.postscript_name)
+    pub fn file_stem(&self, lambda: Option<f64>) -> Result<String> {
+        Ok(Identity::new(&self.recipe(lambda))?.file_stem())
     }
 
     /// Such as "40% Lato + 60% Spectral".

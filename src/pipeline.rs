@@ -1,6 +1,8 @@
 //! Takes shapes through the stages, a batch at a time on all cores: frame, align and plan once for a
 //! pair; then draft, draw and fit at each λ. Only flows and plans are kept between the two.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use crate::draw::{self, Drawing, Flow, Models, Style, Subject};
@@ -13,6 +15,9 @@ use crate::repertoire::{Repertoire, Shape, Side};
 use crate::source::{Font, Measures};
 use crate::vectorize::{self, Draft, GlyphPlan, Kinship, Setting};
 
+/// Plans are kept for so many shapes. Any more are planned again at each λ, to save memory.
+const KEPT: usize = 2048;
+
 pub struct Pipeline<'a> {
     pub engine: &'a Engine,
     pub fonts: [&'a Font; 2],
@@ -23,7 +28,12 @@ pub struct Pipeline<'a> {
 /// What does not depend on λ.
 pub struct Plans {
     styles: Option<[Style; 2]>,
-    shapes: Vec<Planned>,
+    kinship: Kinship,
+    /// The entries for which the user chose each parent.
+    chosen: [BTreeSet<usize>; 2],
+    drawn: Vec<usize>,
+    /// The plans of the first drawn entries, in batches.
+    kept: Vec<Vec<Planned>>,
 }
 
 struct Planned {
@@ -67,27 +77,28 @@ impl Pipeline<'_> {
                 Ok::<_, Error>(Some([a?, b?]))
             }
         };
-        let (entries, kinship) = (&self.repertoire.entries, Kinship::new(self.fonts));
+        let entries = &self.repertoire.entries;
+        let drawn: Vec<usize> = (0..entries.len()).filter(|entry| entries[*entry].shape().is_some()).collect();
         let chosen = [&self.options.from_a, &self.options.from_b].map(|characters| self.repertoire.bases(characters));
-        let plan = |entry: usize, frame: &Frame, flow: &Flow| {
+        let plans = Plans { styles: None, kinship: Kinship::new(self.fonts), chosen, drawn, kept: Vec::new() };
+        let first = &plans.drawn[..plans.drawn.len().min(KEPT)];
+        let (styles, kept) = rayon::join(styles, || {
+            first.par_chunks(self.engine.batch()).map(|batch| self.plan_batch(batch, &plans)).collect::<Result<_>>()
+        });
+        Ok(Plans { styles: styles?, kept: kept?, ..plans })
+    }
+
+    fn plan_batch(&self, batch: &[usize], plans: &Plans) -> Result<Vec<Planned>> {
+        let planned = batch.par_iter().zip(self.align(batch)?).map(|(&entry, (frame, flow))| {
             let Shape { character, parents, only } = self.shape(entry);
-            match only.or_else(|| chosen.iter().position(|chosen| chosen.contains(&entry))) {
+            let plan = match only.or_else(|| plans.chosen.iter().position(|chosen| chosen.contains(&entry))) {
                 Some(side) => Some(GlyphPlan::Chosen { side, is_only: only.is_some() }),
                 None => (self.options.outlines == Outlines::Fitted)
-                    .then(|| GlyphPlan::new(parents, *character, kinship, frame, flow)),
-            }
-        };
-        let plan_batch = |batch: &[usize]| {
-            let aligned = batch.par_iter().zip(self.align(batch)?);
-            Ok(aligned
-                .map(|(&entry, (frame, flow))| Planned { entry, plan: plan(entry, &frame, &flow), frame, flow })
-                .collect())
-        };
-        let drawn: Vec<usize> = (0..entries.len()).filter(|entry| entries[*entry].shape().is_some()).collect();
-        let (styles, shapes) = rayon::join(styles, || {
-            drawn.par_chunks(self.engine.batch()).map(plan_batch).collect::<Result<Vec<Vec<_>>>>()
+                    .then(|| GlyphPlan::new(parents, *character, plans.kinship, &frame, &flow)),
+            };
+            Planned { entry, frame, flow, plan }
         });
-        Ok(Plans { styles: styles?, shapes: shapes?.into_iter().flatten().collect() })
+        Ok(planned.collect())
     }
 
     fn align(&self, batch: &[usize]) -> Result<Vec<(Frame, Flow)>> {
@@ -104,27 +115,31 @@ impl Pipeline<'_> {
 
     /// Every shape, in the order of the entries.
     pub fn draw(&self, plans: &Plans, stage: Stage, progress: &(dyn Fn(usize) + Sync)) -> Result<Vec<Drawn>> {
-        self.draw_all(&plans.shapes.iter().collect::<Vec<_>>(), plans, stage, progress)
+        self.draw_where(plans, stage, |_| true, progress)
     }
 
     /// The shapes that change construction, as they are under the other lead.
     pub fn draw_alternates(&self, plans: &Plans, stage: Stage) -> Result<Vec<Drawn>> {
-        let switching: Vec<_> =
-            plans.shapes.iter().filter(|shape| shape.plan.as_ref().is_some_and(GlyphPlan::switches)).collect();
-        self.draw_all(&switching, plans, Stage { lead: 1 - stage.lead, ..stage }, &|_| {})
+        let switches = |shape: &Planned| shape.plan.as_ref().is_some_and(GlyphPlan::switches);
+        self.draw_where(plans, Stage { lead: 1 - stage.lead, ..stage }, switches, &|_| {})
     }
 
-    fn draw_all(
+    fn draw_where(
         &self,
-        shapes: &[&Planned],
         plans: &Plans,
         stage: Stage,
+        is_wanted: fn(&Planned) -> bool,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<Drawn>> {
         let models = plans.styles.as_ref().map(|styles| Models { engine: self.engine, styles });
-        let batches = shapes
-            .par_chunks(self.engine.batch())
-            .map(|batch| self.draw_batch(batch, models.as_ref(), stage).inspect(|_| progress(batch.len())));
+        let draw = |planned: &[&Planned]| {
+            self.draw_batch(planned, models.as_ref(), stage).inspect(|_| progress(planned.len()))
+        };
+        let kept: Vec<&Planned> = plans.kept.iter().flatten().filter(|shape| is_wanted(shape)).collect();
+        let rest = plans.drawn.get(KEPT..).unwrap_or_default().par_chunks(self.engine.batch()).map(|batch| {
+            draw(&self.plan_batch(batch, plans)?.iter().filter(|shape| is_wanted(shape)).collect::<Vec<_>>())
+        });
+        let batches = kept.par_chunks(self.engine.batch()).map(draw).chain(rest);
         Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 

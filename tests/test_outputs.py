@@ -118,7 +118,7 @@ def test_fontconfig_lists_ten_blends_of_one_pair_as_ten_families():
 def test_a_name_in_any_script_stays_text_and_stays_in_the_folder():
     assert run(SANS, SERIF, "--name", "../Żółć <b>", *QUICK).returncode == 0
     [path] = Path().iterdir()
-    assert Face(path).name(1) == "../Żółć <b>" and Face(path).name(6) == path.stem
+    assert Face(path).name(1) == "../Żółć <b>" and path.name == "Żółćb-Regular.ttf" and Face(path).name(6).isascii()
     assert "31 characters" in refusal(SANS, SERIF, "--name", "x" * 32, code=2)
 
 

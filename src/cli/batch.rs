@@ -156,8 +156,7 @@ impl Batch<'_> {
     }
 
     fn job(&self, index: usize, row: &Row, pair: &mut Pair, job: &Job) -> Result<()> {
-        let (common, templates, name) =
-            (&self.args.common, templates(self.args, row), pair.postscript_name(job.share)?);
+        let (common, templates, name) = (&self.args.common, templates(self.args, row), pair.file_stem(job.share)?);
         let paths: Vec<_> = templates.iter().map(|template| fields(job, &name).fill(template)).collect();
         let endangered: Vec<&Path> =
             paths.iter().filter_map(|path| Some(self.inputs.get(&path.canonicalize().ok()?)?.as_path())).collect();

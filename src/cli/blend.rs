@@ -48,7 +48,7 @@ fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
 
     let mut paths = Vec::new();
     for (index, job) in jobs.iter().enumerate() {
-        let name = pairs[index / each].postscript_name(job.share)?;
+        let name = pairs[index / each].file_stem(job.share)?;
         paths.push(templates.iter().map(|template| fields(job, &name).fill(template)).collect::<Vec<_>>());
     }
     let mut claims = Claims::default();

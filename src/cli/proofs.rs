@@ -85,7 +85,7 @@ impl<'a> Proofs<'a> {
         let along_axis = (VARIABLE_STEPS / 2..=VARIABLE_STEPS)
             .chain(0..VARIABLE_STEPS / 2)
             .map(|step| f64::from(step) / f64::from(VARIABLE_STEPS));
-        let file = pair.postscript_name(job.share)? + ".woff2";
+        let file = pair.file_stem(job.share)? + ".woff2";
         let command = self.command(job, &file)?;
         self.stops.extend(job.share.map_or_else(|| along_axis.collect(), |share| vec![share]).into_iter().map(
             |share| Stop {

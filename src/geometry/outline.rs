@@ -140,6 +140,7 @@ impl Outline {
             for segment in &mut segments {
                 segment.curve.p0 = std::mem::replace(&mut end, segment.curve.p3);
             }
+            segments.shrink_to_fit();
             Some(Contour { segments })
         });
         Self { contours: contours.collect() }

@@ -1,5 +1,6 @@
 //! What a blend is called, and what it says of its parents, its recipe and its licence.
 
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::style::Style;
@@ -76,8 +77,9 @@ impl Identity {
     pub fn new(recipe: &Recipe) -> Result<Self> {
         let Recipe { fonts: fonts @ [a, b], options, share } = *recipe;
         let middle = share.unwrap_or(0.5);
-        let family = options.name.as_deref().map_or_else(|| recipe.invented_name(), |name| name.trim().into());
-        let style = options.style.as_deref().map_or_else(|| Style::inferred(fonts, middle), Style::named);
+        let family = options.name.as_deref().map_or_else(|| recipe.invented_name(), tidy);
+        let style =
+            options.style.as_deref().map_or_else(|| Style::inferred(fonts, middle), |name| Style::named(&tidy(name)));
         let notices = |text: &dyn Fn(&Font) -> String| {
             let mut each: Vec<_> = fonts.into_iter().map(text).filter(|text| !text.is_empty()).collect();
             each.dedup();
@@ -123,9 +125,19 @@ impl Identity {
         [self.family.as_str()].into_iter().chain(self.style.unlinked()).collect::<Vec<_>>().join(" ")
     }
 
+    /// `Family-Style`, in letters and digits of any script, so that it is safe as a file name.
+    pub fn file_stem(&self) -> String {
+        [&self.family, &self.style.name].map(|name| name.replace(|c: char| !c.is_alphanumeric(), "")).join("-")
+    }
+
     pub fn full_name(&self) -> String {
         format!("{} {}", self.family, self.style.name)
     }
+}
+
+/// One spelling for names that look the same, so that their styles fall into one family.
+fn tidy(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
 fn description(recipe: &Recipe) -> String {
@@ -142,7 +154,7 @@ fn description(recipe: &Recipe) -> String {
 }
 
 /// ASCII letters and digits, with a hash in place of any others, so that unlike names stay unlike.
-/// It is safe as a file name too.
+
 fn postscript(name: &str) -> String {
     let ascii: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
     if name.is_ascii() { ascii } else { format!("{:.24}{:06X}", ascii, xxh3_64(name.as_bytes()) >> 40) }

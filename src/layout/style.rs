@@ -36,7 +36,7 @@ impl Style {
         let weight =
             known.filter(|(word, _)| letters.contains(&word.to_lowercase())).max_by_key(|(word, _)| word.len());
         Self {
-            name: name.split_whitespace().collect::<Vec<_>>().join(" "),
+            name: name.into(),
             weight_class: weight.map_or(400, |(_, class)| class),
             is_italic: letters.contains("italic") || letters.contains("oblique"),
         }

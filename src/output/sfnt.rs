@@ -9,6 +9,8 @@ use write_fonts::types::GlyphId;
 use super::{Built, Stamp, cff, glyf, gpos, gsub, headers, name, os2, stat, variations};
 use crate::layout::Typeface;
 
+/// CFF numbers its names up to 65,000, after 393 of its own.
+const MAX_GLYPHS: usize = 64_600;
 /// Any two points within this of the origin, in units, are a 16-bit step apart.
 const MAX_REACH: f64 = 16_300.0;
 
@@ -33,6 +35,9 @@ pub fn union(boxes: &[Option<Rect>]) -> Rect {
 
 /// A TrueType font, or with `cubic` a CFF one.
 pub fn build(typeface: &Typeface, stamp: &Stamp, cubic: bool) -> Built<Vec<u8>> {
+    if typeface.default_master().glyphs.len() > MAX_GLYPHS {
+        return Err(format!("it has more than the limit of {MAX_GLYPHS} glyphs; choose some with --chars").into());
+    }
     let outlines =
         typeface.masters.iter().flat_map(|master| master.glyphs.iter().map(|glyph| (glyph, master.flattened(glyph))));
     let is_near = |point: &kurbo::Point| point.x.abs() < MAX_REACH && point.y.abs() < MAX_REACH;

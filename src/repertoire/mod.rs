@@ -22,8 +22,8 @@ const LIGATURES: [&str; 7] = ["ffi", "ffl", "ff", "fi", "fl", "fj", "ft"];
 const SPACE: f64 = 0.26 * EM;
 /// How far rounding moves the points of a copied letter, in units.
 const NEAR_COPY: f64 = 3.0;
-/// The most glyphs that leave room, under the formats' limits, for a variable font's alternates.
-const MAX_GLYPHS: usize = 32_000;
+/// The most characters, which leaves room for their marks under the formats' limit of 65,000 names.
+const MAX_GLYPHS: usize = 60_000;
 
 /// One of the two parents, as an index.
 pub type Side = usize;

@@ -209,6 +209,6 @@ fn likeness(font: &skrifa::Font) -> &'static str {
     } else if ('A'..='Z').all(|letter| glyph_id(font, letter).is_some()) {
         "its letters are blank"
     } else {
-        "it seems to be for another script, or one slice of a web font"
+        "it seems to be for symbols or another script, or one slice of a web font"
     }
 }

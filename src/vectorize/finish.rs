@@ -32,10 +32,11 @@ pub fn finish(outline: &Outline, is_cut: bool) -> Outline {
     };
     let limits = [1.0, -1.0].map(|sign| (SPECK * outline.weight().powi(2)).min(smallest(sign) / 2.0));
     plain.contours.retain(|contour| contour.area() > limits[0] || -contour.area() > limits[1]);
-    let contours = plain
-        .contours
-        .iter()
-        .map(|contour| Contour { segments: tidied(contour).segments.iter().flat_map(at_extrema).collect() });
+    let contours = plain.contours.iter().map(|contour| {
+        let mut segments: Vec<_> = tidied(contour).segments.iter().flat_map(at_extrema).collect();
+        segments.shrink_to_fit();
+        Contour { segments }
+    });
     Outline { contours: contours.collect() }
 }
 
