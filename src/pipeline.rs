@@ -153,7 +153,8 @@ impl Pipeline<'_> {
         let blended = Measures::mix(&measures[0], &measures[1], share);
         let setting = |planned: &Planned| {
             let Shape { character, parents, .. } = self.shape(planned.entry);
-            Setting { parents, measures: &measures, frame: planned.frame, share, character: *character }
+            let advances = self.repertoire.entries[planned.entry].advances;
+            Setting { parents, advances, measures: &measures, frame: planned.frame, share, character: *character }
         };
         let drafts: Vec<Option<Draft>> =
             batch.par_iter().map(|planned| Some(planned.plan.as_ref()?.draft(&setting(planned), lead))).collect();

@@ -109,3 +109,13 @@ def test_a_users_models_replace_the_embedded_ones():
     shutil.copy(ROOT / "models/aligner.onnx", "models/denoiser.onnx")
     for device in ("cpu", "builtin"):
         assert "denoiser.onnx failed" in refusal(SANS, SERIF, "--chars", "A", "--models", "models", "--device", device)
+
+
+def test_a_crossed_w_and_a_plain_one_are_never_smeared():
+    assert blend(SANS, GARALDE, "--chars", "VWw").report["worth_a_look"] == "W"
+
+
+def test_the_other_parents_long_tail_does_not_widen_a_letter():
+    made = blend(BLACK, GARALDE, "--chars", "OQ", "--from-a", "Q")
+    widths = [made.ink(c).bounds[2] for c in "OQ"]
+    assert widths[1] < 1.15 * widths[0]

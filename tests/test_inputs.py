@@ -119,3 +119,10 @@ def test_scripts_that_need_shaping_are_left_out_by_name():
     parent = edited(SANS, "arabic.ttf", add_arabic)
     made = blend(parent, parent, "--method", "geometric")
     assert made.report["scripts_left_out"] == ["Arabic"] and "\u0628" not in made.characters
+
+
+def test_a_web_font_that_claims_enormous_tables_is_refused_unread():
+    data = bytearray(edited(SANS, "bomb.woff", lambda font: setattr(font, "flavor", "woff")).read_bytes())
+    data[56:60] = b"\x7f\xff\xff\xff"
+    Path("bomb.woff").write_bytes(data)
+    assert "limit of 256 MB" in refusal("bomb.woff", SERIF)

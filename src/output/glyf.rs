@@ -17,7 +17,7 @@ use write_fonts::types::GlyphId;
 
 use super::sfnt::{Ink, union};
 use super::{Built, variations};
-use crate::geometry::Outline;
+use crate::geometry::{Outline, Polygons};
 use crate::layout::{Master, Typeface};
 
 /// How far quadratics may stray from the cubics, in units: a thousandth of an em, as font compilers allow.
@@ -43,8 +43,9 @@ pub fn add(font: &mut FontBuilder, typeface: &Typeface) -> Built<Ink> {
             (Component::new(GlyphId::new(*part as u32), anchor, Transform::default(), flags), bbox)
         });
         let contours = contours[default].iter().cloned().map(Into::into).collect();
-        let simple =
-            || SimpleGlyph { bbox, contours, instructions: Vec::new(), overlaps: typeface.is_variable() }.into();
+        // A static font's outlines are merged, and the flag makes FreeType oversample.
+        let overlaps = typeface.is_variable() && Polygons::new(&glyph.outline).crosses();
+        let simple = || SimpleGlyph { bbox, contours, instructions: Vec::new(), overlaps }.into();
         builder.add_glyph(&CompositeGlyph::try_from_iter(components).map_or_else(|_| simple(), Glyph::Composite))?;
     }
     let (glyf, loca, format) = builder.build();

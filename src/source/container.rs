@@ -8,8 +8,6 @@ use skrifa::raw::{FileRef, FontRef};
 
 /// The largest file, packed or unpacked, in bytes. The largest CJK collections have half of it.
 const MAX_BYTES: u64 = 256 << 20;
-/// Where both WOFF headers state the unpacked size.
-const WOFF_TOTAL_SIZE: std::ops::Range<usize> = 16..20;
 
 /// Reads a file, and stops one byte past the limit.
 pub fn read(path: &Path) -> std::io::Result<Vec<u8>> {
@@ -50,9 +48,15 @@ pub fn unpack(bytes: Vec<u8>, face: u32) -> Result<Vec<u8>, String> {
 }
 
 fn unpack_woff(bytes: &[u8], decompress: fn(&[u8]) -> Result<Vec<u8>, wuff::WuffErr>) -> Result<Vec<u8>, String> {
-    let stated = bytes.get(WOFF_TOTAL_SIZE).and_then(|field| field.try_into().ok()).map(u32::from_be_bytes);
-    if stated.is_some_and(|size| u64::from(size) > MAX_BYTES) {
-        return Err(format!("it unpacks to more than the limit of {} MB", MAX_BYTES >> 20));
+    let number = |at: usize| {
+        bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |field| u64::from(u32::from_be_bytes(*field)))
+    };
+    // The decoder limits WOFF2 itself, but trusts the sizes in a WOFF's table directory, which follows its 44-byte header.
+    let tables = if bytes.starts_with(b"wOFF") { number(12) >> 16 } else { 0 };
+    let listed: u64 =
+        (0..tables as usize).map(|table| number(44 + 20 * table + 8).max(number(44 + 20 * table + 12))).sum();
+    if listed.max(number(16)) > MAX_BYTES {
+        return Err(format!("it is damaged, or unpacks to more than the limit of {} MB", MAX_BYTES >> 20));
     }
     decompress(bytes).map_err(|_| "the web font is damaged or cut short; download it again".into())
 }

@@ -8,13 +8,15 @@ use super::template::Template;
 use super::track::Track;
 use crate::draw::Flow;
 use crate::frame::Frame;
-use crate::geometry::{Outline, Polygons};
+use crate::geometry::{Contour, Outline, Polygons};
 
 /// Matching takes the product of the knots; beyond this both parents are textures.
 const MAX_CELLS: usize = 300_000;
 /// The travel, in pixels, and the share of torn strokes, at which strain counts in full.
 const TRAVEL: f64 = 9.0;
 const TORN: f64 = 0.17;
+/// A stretch without a counterpart that is longer than this, in pixels, is a limb and not a serif.
+const LIMB: f64 = 30.0;
 /// The badness of a blend that crosses itself, and of one that this breaks up.
 const CROSSED: f64 = 0.1;
 const BROKEN: f64 = 0.5;
@@ -23,6 +25,8 @@ pub struct Candidate {
     pub template: Template,
     /// Around 0 for like letters, and from 1 for letters that are built differently.
     pub badness: f64,
+    /// Whether one parent has a stroke that the other lacks.
+    pub has_lone_limb: bool,
 }
 
 impl Candidate {
@@ -58,7 +62,7 @@ impl Candidate {
             // Serifs strain a match without travelling, and a change of weight travels without strain.
             let badness =
                 strain * (travel(&template, &middle, frame) / TRAVEL + torn(&template, &middle, frame) / TORN);
-            Some(Self { template, badness: badness + tangle })
+            Some(Self { has_lone_limb: lost(&frame.place(&template.ends)) > LIMB, badness: badness + tangle, template })
         };
         flows.iter().filter_map(candidate).collect()
     }
@@ -98,6 +102,20 @@ fn travel(template: &Template, middle: &Outline, frame: &Frame) -> f64 {
         probes.iter().map(|probe| probe.length * probe.spot.on(&a).distance(probe.spot.on(&b)).powi(4)).sum();
     let travel = (sum / middle.length()).powf(0.25);
     (travel - (a.weight() - b.weight()).abs() / 2.0).max(travel / 2.0)
+}
+
+/// The length, in pixels, of the longest stretch of one parent that has next to no counterpart in the other.
+fn lost([a, b]: &[Outline; 2]) -> f64 {
+    let longest = |(own, other): (&Contour, &Contour)| {
+        let surplus = own.segments.iter().zip(&other.segments).map(|(own, other)| own.length() - 2.5 * other.length());
+        // Twice round, since a stretch may pass the contour's start.
+        let runs = surplus.clone().chain(surplus).scan(0.0, |run, surplus| {
+            *run = f64::max(*run + surplus, 0.0);
+            Some(*run)
+        });
+        runs.fold(0.0, f64::max).min(own.length() - other.length())
+    };
+    a.contours.iter().zip(&b.contours).flat_map(|(a, b)| [(a, b), (b, a)]).map(longest).fold(0.0, f64::max)
 }
 
 /// The share of the strokes that the match tears.

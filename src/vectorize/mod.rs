@@ -41,6 +41,7 @@ pub struct Draft {
 pub struct Setting<'a> {
     pub parents: &'a [Outline; 2],
     pub measures: &'a [Measures; 2],
+    pub advances: [f64; 2],
     pub frame: Frame,
     pub share: f64,
 

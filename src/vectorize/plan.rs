@@ -16,6 +16,8 @@ const DIFFERENT: f64 = 1.2;
 const RIVAL: f64 = 0.42;
 /// The letters that have a one-storey and a two-storey form.
 const STOREYED: &str = "agаªæ";
+/// The letters whose middle strokes may cross, which matches well except for the two loose ends.
+const CROSSED: &str = "Ww";
 /// The badness that a cut adds, since the parents are known to differ there.
 const CUT: f64 = 0.3;
 /// From this badness on, the drawing has its full say.
@@ -73,7 +75,11 @@ impl GlyphPlan {
         let best = candidates.into_iter().min_by(|a, b| a.badness.total_cmp(&b.badness));
 
         let has_rival = character.is_some_and(|c| STOREYED.contains(c) || kinship.cases_differ && c.is_lowercase());
-        best.filter(|best| best.badness < if has_rival { RIVAL } else { DIFFERENT }).map_or(Self::Either, Self::Matched)
+        let may_cross = character.is_some_and(|c| CROSSED.contains(c));
+        let is_one_letter = |best: &Candidate| {
+            best.badness < if has_rival { RIVAL } else { DIFFERENT } && !(may_cross && best.has_lone_limb)
+        };
+        best.filter(is_one_letter).map_or(Self::Either, Self::Matched)
     }
 
     /// Whether the glyph is that parent's own outline at the parent's end.
@@ -107,7 +113,7 @@ impl GlyphPlan {
             }
         };
         match self {
-            Self::Matched(Candidate { template, badness }) => Draft {
+            Self::Matched(Candidate { template, badness, .. }) => Draft {
                 outline: template.at(setting.share),
                 smooth: template.smooth.clone(),
                 certainty: (1.0 - badness / UNLIKE).max(0.0),

@@ -13,6 +13,8 @@ use crate::source::{EM, Measures};
 const MAX_STRETCH: f64 = 1.35;
 /// The parents' glyphs are of one height if they differ by less than this share, allowing for their fonts' heights.
 const SAME_HEIGHT: f64 = 0.14;
+/// Ink that reaches this far past the advance is a swash.
+const OVERHANG: f64 = 0.12 * EM;
 /// Two heights of a font that are closer than this are one, as in a font of small capitals.
 const DISTINCT: f64 = 0.04 * EM;
 /// From this ratio of stem to bar on, thick and thin strokes are told apart by thickness, not by direction.
@@ -69,7 +71,8 @@ fn placed(outline: &Outline, side: usize, setting: &Setting) -> Outline {
         }
         y => Point::new(point.x, y),
     });
-    let (own, other, wanted) = (outline.bounds(), boxes[1 - side], mix_boxes(boxes, setting.share));
+    let (own, other) = (outline.bounds(), boxes[1 - side]);
+    let wanted = mix_boxes(comparable(boxes, side, setting), setting.share);
     let agrees = |own: f64, other: f64| (leveled(1 - side, other) - own).abs() < SAME_HEIGHT * wanted.height();
     let (bottom, top) = match (agrees(own.y0, other.y0), agrees(own.y1, other.y1)) {
         (true, true) => (wanted.y0, wanted.y1),
@@ -79,6 +82,23 @@ fn placed(outline: &Outline, side: usize, setting: &Setting) -> Outline {
     let natural = boxes[side].width() * (top - bottom) / boxes[side].height();
     let half = wanted.width().clamp(natural / MAX_STRETCH, natural * MAX_STRETCH) / 2.0;
     outline.transformed(onto(own, Rect::new(wanted.center().x - half, bottom, wanted.center().x + half, top)))
+}
+
+/// The ink boxes, with the other parent's side bearing replaced by the own one wherever a swash or a
+/// tail overhangs: that says nothing of the letter's width.
+fn comparable(mut boxes: [Rect; 2], side: usize, setting: &Setting) -> [Rect; 2] {
+    let (own, other) = (side, 1 - side);
+    let [left, right] = [boxes.map(|ink| ink.x0), [0, 1].map(|at| setting.advances[at] - boxes[at].x1)];
+    let overhangs = |bearings: [f64; 2]| {
+        setting.character.is_some_and(char::is_alphabetic) && bearings[0].min(bearings[1]) < -OVERHANG
+    };
+    let ink = boxes[other];
+    let x0 = if overhangs(left) { left[own] } else { ink.x0 };
+    let x1 = if overhangs(right) { setting.advances[other] - right[own] } else { ink.x1 };
+    if x1 > x0 {
+        boxes[other] = Rect { x0, x1, ..ink };
+    }
+    boxes
 }
 
 /// Takes a height in one font to the like height in another.

@@ -42,6 +42,7 @@ impl Case {
     fn setting(&self, share: f64) -> Setting<'_> {
         Setting {
             parents: &self.parents,
+            advances: self.parents.each_ref().map(|outline| outline.bounds().x1),
             measures: &self.measures,
             frame: Frame::new(self.parents.each_ref()),
             share,

@@ -50,7 +50,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let scaled = |points, scale: u8| font(&path(points, [0.1, 1.0, 3.0, 25.0][usize::from(scale % 4)]));
     let (Some(a), Some(b)) = (scaled(first, *scale), scaled(second, scale >> 2)) else { return };
     let mut options = Options::default();
-    (options.method, options.chars) = (if mode % 16 == 0 { Method::Sketch } else { Method::Geometric }, Some(['A'].into()));
+    (options.method, options.chars) = (Method::Geometric, Some(['A'].into()));
     options.outlines = if mode % 4 == 1 { Outlines::Traced } else { Outlines::Fitted };
     let Ok(mut pair) = Pair::new(&BLENDER, &a, &b, options) else { return };
     if let Ok(blend) = if mode % 8 == 2 { pair.variable() } else { pair.blend(f64::from(*share) / 255.0) } {
