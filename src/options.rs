@@ -90,6 +90,15 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Checks that the options can make a variable font.
+    pub fn check_variable(&self) -> Result<()> {
+        match self.outlines {
+            Outlines::Fitted => Ok(()),
+            Outlines::Traced => Err(Error::Option(
+                "traced outlines cannot make a variable font, since their points differ at each lambda".into(),
+            )),
+        }
+    }
     /// Checks that every value is in its range.
     pub fn check(&self) -> Result<()> {
         let problem = if !(1..=1000).contains(&self.steps) {

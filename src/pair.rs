@@ -8,7 +8,7 @@ use crate::draw::ALPHABET;
 use crate::error::{Error, Result};
 use crate::geometry::Outline;
 use crate::layout::{Identity, KerningClasses, Master, Recipe, Typeface};
-use crate::options::{Options, Outlines};
+use crate::options::Options;
 use crate::output::Stamp;
 use crate::pipeline::{Drawn, Pipeline, Plans, Stage};
 use crate::repertoire::{LeftOut, Repertoire, Side};
@@ -97,11 +97,7 @@ impl<'a> Pair<'a> {
 
     /// A variable font whose `BLND` axis runs from the second parent at 0 to the first at 100.
     pub fn variable(&mut self) -> Result<Blend> {
-        if self.options.outlines == Outlines::Traced {
-            return Err(Error::Option(
-                "traced outlines cannot make a variable font, since their points differ at each lambda".into(),
-            ));
-        }
+        self.options.check_variable()?;
         self.make(None)
     }
 

@@ -63,3 +63,23 @@ def test_two_folders_are_crossed_and_collisions_are_refused():
 def test_a_parent_of_any_row_is_never_written_over():
     assert "failed" in statuses("fonts", "fonts/c.otf", "--force", "-o", "fonts/{a}.ttf")
     assert Path("fonts/a.ttf").read_bytes() == SANS.read_bytes()
+
+
+@pytest.mark.parametrize("out", ["fonts", "fonts/sub/out", "{a}/{b}.ttf"])
+def test_earlier_blends_are_not_taken_for_parents_and_no_parent_is_dropped(out):
+    Path("fonts/sub").mkdir()
+    Path("fonts/c.otf").rename("fonts/sub/c.otf")
+    call = ("batch", ".", "-o", out, "-m", "geometric", "--chars", "U+41-5A")
+    assert [[line["status"] for line in reports(*call)] for _ in range(2)] == [["written"] * 3, ["unchanged"] * 3]
+
+
+def test_wrong_calls_are_refused_before_any_work():
+    Path("fonts/list.csv").write_text("a,b,lambda,name\na.ttf,c.otf,0.5,Mix\na.ttf,c.otf,0.49,Mix\n")
+    assert "twice" in refusal("batch", "fonts/list.csv", code=2)
+    assert ".woff2" in refusal("batch", "fonts", "-o", "out/{a}-{b}.woff", code=2)
+    assert "gallery" in refusal("batch", "fonts", "-o", "{a}-{b}.ufo", "--gallery", "all.html", code=2)
+
+
+def test_a_bad_row_is_named_once_by_its_line():
+    Path("list.csv").write_bytes(b"a,b,lambda\r\n\r\nfonts/a.ttf,fonts/c.otf,x\r\n")
+    assert run("batch", "list.csv", "--sweep", 3).stderr.count("line 3") == 1

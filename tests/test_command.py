@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image, PngImagePlugin
 
 from helpers import DISPLAY, GARALDE, PROGRAM, QUICK, ROOT, SANS, SERIF, Face, blend, edited, refusal, reports, run
 
@@ -34,6 +35,8 @@ def test_the_summary_names_the_shares_the_engine_and_the_default_path():
         (("--from-a", "g", "--from-b", "g"), "both parents"),
         (("--variable", "--outlines", "traced"), "traced"),
         (("--sweep", "3", "-o", "one.ttf"), "twice"),
+        (("-o", "{lamda}.ttf"), "{lambda}"),
+        (("-o", "out/{a}.ttf", "--proof", "proof.jpg"), ".png or .html"),
         (("-m", "sketch", "-m", "noise", "-o", "out/{lambda}.ttf"), "twice"),
     ],
 )
@@ -59,11 +62,20 @@ def test_only_fontblends_own_output_is_replaced_without_force(name):
     assert run(*call, "--force").returncode == 0 and b"afternoon" not in file.read_bytes()
 
 
-def test_a_blend_that_was_edited_since_is_kept():
-    font = blend(*PAIR).tables
-    font["hmtx"]["A"] = (1, 1)
+def test_a_blend_or_an_image_that_was_edited_since_is_kept():
+    font = blend(*PAIR, "--proof", "{b}.png").tables
+    font["head"].unitsPerEm = 2048
     font.save("blend.ttf")
     assert "changed since" in refusal(*PAIR, "-o", "blend.ttf")
+    image, notes = Image.open("Vollkorn-Regular.png"), PngImagePlugin.PngInfo()
+    notes.add_text("Software", image.text["Software"])
+    image.rotate(180).save("turned.png", pnginfo=notes)
+    assert "changed since" in refusal(*PAIR, "--proof", "turned.png")
+
+
+def test_a_report_that_cannot_be_written_is_a_failure():
+    with open("/dev/full", "w") as full:
+        assert subprocess.run([PROGRAM, *PAIR, "--json"], stdout=full).returncode == 1
 
 
 def test_a_stamp_of_format_1_is_still_recognised():

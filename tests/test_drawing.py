@@ -119,3 +119,9 @@ def test_the_other_parents_long_tail_does_not_widen_a_letter():
     made = blend(BLACK, GARALDE, "--chars", "OQ", "--from-a", "Q")
     widths = [made.ink(c).bounds[2] for c in "OQ"]
     assert widths[1] < 1.15 * widths[0]
+
+
+def test_a_chosen_construction_holds_for_accented_forms():
+    pair = (SANS, DISPLAY, "--chars", "áą", "--lambda", 0.3, "--method", "geometric")
+    plain, chosen = blend(*pair), blend(*pair, "--from-a", "a", out="chosen.ttf")
+    assert max(overlap(plain.ink(c), chosen.ink(c)) for c in "áą") < 0.8

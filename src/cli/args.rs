@@ -50,7 +50,7 @@ pub struct BlendArgs {
     /// The family name [default: made up for each recipe]
     #[arg(long)]
     pub name: Option<String>,
-    /// Also write a specimen (.png) or a page with a lambda slider (.html); may be repeated
+    /// Also write a specimen (.png) or a page with a lambda slider (.html); may be repeated, and may hold {a} and {b}
     #[arg(long, value_name = "PATH")]
     pub proof: Vec<PathBuf>,
     /// The face to take from A if it is a collection, from 0
@@ -174,6 +174,12 @@ impl Common {
             (self.from_a.clone().unwrap_or_default(), self.from_b.clone().unwrap_or_default());
         (options.chars, options.allow_restricted) = (self.chars.clone(), self.allow_restricted);
         options
+    }
+
+    /// Refuses options that no pair could be blended with.
+    pub fn check(&self) -> Result<()> {
+        let options = self.options(Method::default(), None);
+        options.check().and_then(|()| if self.variable { options.check_variable() } else { Ok(()) })
     }
 
     pub fn blender(&self) -> Result<Blender> {

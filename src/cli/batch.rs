@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use fontblend::proof::{self, GalleryItem};
-use fontblend::{Blender, Destination, Error, Font, Format, Method, Pair, Result};
+use fontblend::{Blender, Destination, Error, Font, Format, Method, Pair, Result, Stamp};
 use indicatif::ProgressBar;
 
 use super::args::BatchArgs;
@@ -38,22 +38,25 @@ struct State {
 
 pub fn run(args: &BatchArgs) -> Result<bool> {
     let common = &args.common;
-    common.options(Method::default(), None).check()?;
-    let (blender, mut rows) = (common.blender()?, list::read(&args.sources)?);
-    // Blends from an earlier run are not parents, when they lie in a folder below the fonts.
-    let written: Vec<_> = args
-        .output
-        .iter()
-        .filter_map(|output| output.ancestors().find_map(|folder| folder.canonicalize().ok()))
-        .collect();
-    let below = |folder: &&PathBuf| {
-        args.sources.iter().flat_map(|s| s.canonicalize()).all(|source| !source.starts_with(folder))
+    common.check()?;
+    for template in args.output.iter().filter(|output| !is_folder(output)) {
+        template::check_format(template, common.variable)?;
+    }
+    args.output.iter().try_for_each(|template| template::check_placeholders(template))?;
+    if args.gallery.is_some()
+        && args.output.iter().all(|output| Format::of(output).is_ok_and(|format| format == Format::Ufo))
+    {
+        return Err(Error::Option("a gallery needs a .ttf, .otf or .woff2 output to show".into()));
+    }
+    let blender = common.blender()?;
+    // An earlier run's blends are not parents, when they were written among the fonts.
+    let folders: Vec<_> = args.output.iter().filter_map(|output| fixed_folder(output).canonicalize().ok()).collect();
+    let is_output = |font: &Path| {
+        font.canonicalize().is_ok_and(|font| folders.iter().any(|folder| font.starts_with(folder)))
+            && Stamp::read(font).is_some()
     };
-    let is_output = |font: &PathBuf| {
-        font.canonicalize().is_ok_and(|font| written.iter().filter(below).any(|folder| font.starts_with(folder)))
-    };
-    rows.retain(|row| !args.sources[0].is_dir() || !row.parents.iter().any(is_output));
-    check_collisions(args, &rows)?;
+    let rows = list::read(&args.sources, &is_output)?;
+    check_collisions(args, &rows, &blender)?;
     let sources: Vec<&Path> = args.sources.iter().map(PathBuf::as_path).collect();
     let gallery = args.gallery.as_ref().map(|path| {
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html")) {
@@ -104,21 +107,39 @@ fn templates(args: &BatchArgs, row: &Row) -> Vec<PathBuf> {
         None => "{a}-{b}-{lambda}",
     };
     let file = format!("{stem}{}.ttf", if args.common.method.len() > 1 { "-{method}" } else { "" });
-    args.output
-        .iter()
-        .map(|output| if Format::of(output).is_ok() { output.clone() } else { output.join(&file) })
-        .collect()
+    args.output.iter().map(|output| if is_folder(output) { output.join(&file) } else { output.clone() }).collect()
 }
 
-/// A name depends on the fonts, so paths with one are claimed only once those are read.
-fn check_collisions(args: &BatchArgs, rows: &[Row]) -> Result<()> {
+fn is_folder(output: &Path) -> bool {
+    output.extension().is_none()
+        || output.is_dir() && Format::of(output).is_err()
+        || output.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+/// The folder that holds everything which an output path can stand for.
+fn fixed_folder(output: &Path) -> PathBuf {
+    let folder = if is_folder(output) { output } else { output.parent().unwrap_or(output) };
+    Path::new(".").join(folder.iter().take_while(|part| !template::has_placeholder(part.as_ref())).collect::<PathBuf>())
+}
+
+/// Made-up names differ for each recipe, so only a row that has a name needs its fonts read for this.
+fn check_collisions(args: &BatchArgs, rows: &[Row], blender: &Blender) -> Result<()> {
     let mut claims = Claims::default();
     for row in rows.iter().filter(|row| row.problem.is_none()) {
-        for template in templates(args, row) {
-            template::check_format(&template, args.common.variable)?;
-            let mut all = args.common.method.iter().flat_map(|method| jobs(args, row, *method));
-            if !template.to_string_lossy().contains("{name}") {
-                all.try_for_each(|job| claims.add(&fields(&job, "").fill(&template)))?;
+        let fonts =
+            row.name.as_ref().and_then(|_| Font::open(&row.parents[0]).ok().zip(Font::open(&row.parents[1]).ok()));
+        for &method in &args.common.method {
+            let pair = fonts
+                .as_ref()
+                .and_then(|(a, b)| Pair::new(blender, a, b, args.common.options(method, row.name.as_deref())).ok());
+            for job in jobs(args, row, method) {
+                let name = pair.as_ref().and_then(|pair| pair.file_stem(job.share).ok());
+                for template in templates(args, row)
+                    .iter()
+                    .filter(|path| name.is_some() || !path.to_string_lossy().contains("{name}"))
+                {
+                    claims.add(&fields(&job, name.as_deref().unwrap_or_default()).fill(template), job)?;
+                }
             }
         }
     }
@@ -133,26 +154,29 @@ impl Batch<'_> {
     fn row(&self, index: usize, row: &Row) {
         let open = || Ok([Font::open(&row.parents[0])?, Font::open(&row.parents[1])?]);
         let fonts: Result<_> = row.problem.clone().map_or_else(open, |problem| Err(Error::Option(problem)));
+        let mut said = None;
+        let mut fail = |job: &Job, error: &Error| {
+            self.state().failed += 1;
+            let is_new = said.replace(error.to_string()) != said;
+            self.bar.suspend(|| {
+                if is_new {
+                    report::complain(error);
+                }
+                job.failed(&self.args.common, error);
+            });
+        };
         for &method in &self.args.common.method {
             let options = self.args.common.options(method, row.name.as_deref());
             let mut pair = fonts.as_ref().map(|[a, b]| Pair::new(&self.blender, a, b, options));
             for job in jobs(self.args, row, method) {
                 match &mut pair {
-                    Ok(Ok(pair)) => self.job(index, row, pair, &job).unwrap_or_else(|error| self.fail(&job, &error)),
-                    Ok(Err(error)) => self.fail(&job, error),
-                    Err(error) => self.fail(&job, error),
+                    Ok(Ok(pair)) => self.job(index, row, pair, &job).unwrap_or_else(|error| fail(&job, &error)),
+                    Ok(Err(error)) => fail(&job, error),
+                    Err(error) => fail(&job, error),
                 }
             }
         }
         self.bar.inc(1);
-    }
-
-    fn fail(&self, job: &Job, error: &Error) {
-        self.state().failed += 1;
-        self.bar.suspend(|| {
-            report::complain(error);
-            job.failed(&self.args.common, error);
-        });
     }
 
     fn job(&self, index: usize, row: &Row, pair: &mut Pair, job: &Job) -> Result<()> {
@@ -161,7 +185,7 @@ impl Batch<'_> {
         let endangered: Vec<&Path> =
             paths.iter().filter_map(|path| Some(self.inputs.get(&path.canonicalize().ok()?)?.as_path())).collect();
         let outputs = destinations(&templates, &paths, &endangered, common)?;
-        outputs.iter().try_for_each(|output| self.state().claims.add(output.resolved()))?;
+        outputs.iter().try_for_each(|output| self.state().claims.add(output.resolved(), job))?;
         let fingerprint = pair.fingerprint(job.share);
         let current: Option<Vec<_>> =
             outputs.iter().map(|output| output.stamp().filter(|stamp| stamp.fingerprint == fingerprint)).collect();

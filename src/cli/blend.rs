@@ -30,6 +30,8 @@ fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
     let (common, parents) = (&args.common, jobs[0].parents);
     let templates = if args.output.is_empty() { &["{name}.ttf".into()][..] } else { &args.output };
     templates.iter().try_for_each(|template| template::check_format(template, common.variable))?;
+    common.check()?;
+    templates.iter().chain(&args.proof).try_for_each(|template| template::check_placeholders(template))?;
     let instances = args.instances();
     let open = |side: usize| Font::open_instance(parents[side], &instances[side]);
     // The blender comes first, while there is only one thread; but a bad font is the more useful error.
@@ -46,19 +48,26 @@ fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
     let mut pairs = pairs.collect::<Result<Vec<_>>>()?;
     let each = jobs.len() / pairs.len();
 
-    let mut paths = Vec::new();
+    let (mut paths, mut claims, mut names) = (Vec::new(), Claims::default(), Vec::new());
     for (index, job) in jobs.iter().enumerate() {
-        let name = pairs[index / each].file_stem(job.share)?;
-        paths.push(templates.iter().map(|template| fields(job, &name).fill(template)).collect::<Vec<_>>());
+        names.push(pairs[index / each].file_stem(job.share)?);
+        let filled: Vec<_> = templates.iter().map(|template| fields(job, &names[index]).fill(template)).collect();
+        filled.iter().try_for_each(|path| claims.add(path, job))?;
+        paths.push(filled);
     }
-    let mut claims = Claims::default();
-    paths.iter().flatten().chain(&args.proof).try_for_each(|path| claims.add(path))?;
+    let mut proofs = Proofs::new(args, &fields(&jobs[0], &names[0]), &pairs[0])?;
     let outputs =
         paths.iter().map(|paths| destinations(templates, paths, &parents, common)).collect::<Result<Vec<_>>>()?;
-    let mut proofs = Proofs::new(args, &parents)?;
     Claims::check(outputs.iter().flatten().chain(proofs.destinations()))?;
     args.drawings.iter().try_for_each(|folder| template::create_folder(folder))?;
 
+    if let Some(name) =
+        (1..names.len()).find(|at| names[..*at].contains(&names[*at]) && !common.quiet).map(|at| &names[at])
+    {
+        report::complain(format_args!(
+            "several of these fonts are named {name}, so only one of them can be installed at a time"
+        ));
+    }
     let shapes =
         pairs[0].shapes() * (jobs.len() * if common.variable { 5 } else { 1 } + proofs.extra_blends() * pairs.len());
     bar.set_length(shapes as u64);

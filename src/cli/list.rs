@@ -18,7 +18,12 @@ pub struct Row {
     pub problem: Option<String>,
 }
 
-pub fn read(sources: &[PathBuf]) -> Result<Vec<Row>> {
+/// Folders give their fonts, except those that are `skipped`.
+pub fn read(sources: &[PathBuf], skipped: &dyn Fn(&Path) -> bool) -> Result<Vec<Row>> {
+    let fonts_in = |source: &PathBuf| {
+        fonts_in(source)
+            .map(|fonts| fonts.into_iter().filter(|font| font == source || !skipped(font)).collect::<Vec<_>>())
+    };
     let row = |a: &PathBuf, b: &PathBuf| Row { parents: [a.clone(), b.clone()], ..Row::default() };
     let rows: Vec<Row> = match sources {
         [list] if !list.is_dir() => csv_rows(list)?,
@@ -31,7 +36,11 @@ pub fn read(sources: &[PathBuf]) -> Result<Vec<Row>> {
             fonts.iter().enumerate().flat_map(|(at, a)| fonts[at + 1..].iter().map(move |b| row(a, b))).collect()
         }
     };
-    if rows.is_empty() { Err(unreadable(&sources[0], "it holds no pair of fonts")) } else { Ok(rows) }
+    if rows.is_empty() {
+        Err(unreadable(&sources[0], "it holds no pair of fonts, apart from any blends in the output folder"))
+    } else {
+        Ok(rows)
+    }
 }
 
 fn unreadable(path: &Path, problem: impl ToString) -> Error {
@@ -104,12 +113,15 @@ fn parse(text: &str, delimiter: u8, list: &Path) -> Result<Option<Vec<Row>>> {
         } else {
             share.clone().err()
         };
-        let line = record.position().map_or(0, csv::Position::line);
+        // The reader's position is where the record before ended, which may be some line breaks earlier.
+        let after = record.position().map_or(0, |position| position.byte() as usize);
+        let line =
+            || 1 + text[..text.len() - text[after..].trim_start_matches(['\r', '\n']).len()].matches('\n').count();
         rows.push(Row {
             parents: [a, b].map(|cell| locate(list, cell.unwrap_or_default())),
             share: share.unwrap_or_default(),
             name: name.map(Into::into),
-            problem: problem.map(|problem| format!("{}, line {line}: {problem}", list.display())),
+            problem: problem.map(|problem| format!("{}, line {}: {problem}", list.display(), line())),
         });
     }
     Ok(Some(rows))

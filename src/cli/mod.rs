@@ -46,8 +46,8 @@ pub fn run() -> ExitCode {
         Some(Command::Man) => print(|out| clap_mangen::Man::new(Cli::command()).render(out)),
     };
     match done {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => FAILED.into(),
+        Ok(true) if !report::lost_output() => ExitCode::SUCCESS,
+        Ok(_) => FAILED.into(),
         Err(error) => {
             report::complain(&error);
             if matches!(error, Error::Option(_)) { WRONG_CALL } else { FAILED }.into()

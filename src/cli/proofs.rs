@@ -7,6 +7,7 @@ use fontblend::{Blend, Destination, Error, Font, Format, Options, Outlines, Pair
 
 use super::args::BlendArgs;
 use super::report::Job;
+use super::template::Fields;
 use super::{interrupt, values};
 
 /// Steps of a page's slider, over static fonts and over a variable one.
@@ -24,17 +25,17 @@ pub struct Proofs<'a> {
 }
 
 impl<'a> Proofs<'a> {
-    pub fn new(args: &'a BlendArgs, inputs: &[&Path]) -> Result<Self> {
+    pub fn new(args: &'a BlendArgs, fields: &Fields, pair: &Pair) -> Result<Self> {
         let (mut images, mut pages) = (Vec::new(), Vec::new());
-        for path in &args.proof {
+        for path in args.proof.iter().map(|template| fields.fill(template)) {
             let kind = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
                 Some("png") => &mut images,
                 Some("html" | "htm") => &mut pages,
                 _ => return Err(Error::Option(format!("the proof {} must end in .png or .html", path.display()))),
             };
-            kind.push(Destination::new(path, inputs, args.common.force)?);
+            kind.push(Destination::new(path, &fields.parents, args.common.force)?);
         }
-        Ok(Self {
+        let proofs = Self {
             args,
             images,
             pages,
@@ -42,7 +43,10 @@ impl<'a> Proofs<'a> {
             fonts: Vec::new(),
             stops: Vec::new(),
             characters: String::new(),
-        })
+        };
+        // Another step may have a longer style name.
+        proofs.missing().into_iter().try_for_each(|share| pair.file_stem(Some(share)).map(drop))?;
+        Ok(proofs)
     }
 
     pub fn destinations(&self) -> impl Iterator<Item = &Destination> {

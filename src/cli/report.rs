@@ -1,8 +1,9 @@
 //! What a run prints: summaries or JSON on stdout, and errors and progress on stderr.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use fontblend::{Backend, Blend, Destination, Error, Method, Pair};
@@ -15,9 +16,22 @@ use super::args::Common;
 const LISTED: usize = 40;
 const LICENCE_GUIDE: &str = "docs/licences.md in fontblend's sources";
 
+static LOST_OUTPUT: AtomicBool = AtomicBool::new(false);
+
 /// Prints a line. A reader that has gone, such as `head`, is no reason to stop blending.
 pub fn say(line: impl Display) {
-    std::io::stdout().write_all(format!("{line}\n").as_bytes()).ok();
+    let written = std::io::stdout().write_all(format!("{line}\n").as_bytes());
+    if let Err(error) = written
+        && error.kind() != ErrorKind::BrokenPipe
+        && !LOST_OUTPUT.swap(true, Ordering::Relaxed)
+    {
+        complain(format_args!("cannot write to stdout: {error}"));
+    }
+}
+
+/// Whether anything that was said failed to arrive.
+pub fn lost_output() -> bool {
+    LOST_OUTPUT.load(Ordering::Relaxed)
 }
 
 /// Prints one line on stderr, whatever control characters a file name holds.
@@ -39,6 +53,13 @@ pub struct Job<'a> {
     pub parents: [&'a Path; 2],
     pub method: Method,
     pub share: Option<f64>,
+}
+
+impl Display for Job<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let share = self.share.map_or("variable".into(), |share| share.to_string());
+        write!(f, "{} + {} ({share}, {})", self.parents[0].display(), self.parents[1].display(), self.method)
+    }
 }
 
 /// A blend that was written.

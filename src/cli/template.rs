@@ -1,7 +1,8 @@
 //! Output paths with placeholders, and the check that no two of them collide.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use fontblend::{Destination, Error, Format, Method, Result};
@@ -56,23 +57,38 @@ pub fn create_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|error| Error::Write { path: folder.into(), problem: error.to_string() })
 }
 
-/// The paths that a run will write.
+/// Refuses a misspelt placeholder, which in a loop would send every output to one file.
+pub fn check_placeholders(template: &Path) -> Result<()> {
+    let text = template.to_string_lossy();
+    let words = text.split('{').skip(1).filter_map(|rest| rest.split_once('}')).map(|(word, _)| word);
+    let mut words = words.filter(|word| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphabetic()));
+    match words.find(|word| !PLACEHOLDERS.contains(&format!("{{{word}}}").as_str())) {
+        Some(word) => Err(Error::Option(format!("{{{word}}} is not one of {}", PLACEHOLDERS.join(", ")))),
+        None => Ok(()),
+    }
+}
+
+/// The paths that a run will write, each with what it is for.
 #[derive(Default)]
-pub struct Claims(HashSet<String>);
+pub struct Claims(HashMap<String, String>);
 
 impl Claims {
     /// Refuses a path that was claimed before. Case is ignored, as macOS and Windows ignore it.
-    pub fn add(&mut self, path: &Path) -> Result<()> {
-        if self.0.insert(std::path::absolute(path).unwrap_or(path.into()).to_string_lossy().to_lowercase()) {
-            return Ok(());
-        }
-        let advice = "tell the outputs apart with {a}, {b}, {lambda}, {method} or {name} in -o";
-        Err(Error::Option(format!("{} would be written twice; {advice}", path.display())))
+    pub fn add(&mut self, path: &Path, purpose: impl Display) -> Result<()> {
+        let key = std::path::absolute(path).unwrap_or(path.into()).to_string_lossy().to_lowercase();
+        let Some(first) = self.0.insert(key, purpose.to_string()) else { return Ok(()) };
+        let advice = "give -o a placeholder that tells them apart, such as {lambda} or {method}, or leave one out";
+        Err(Error::Option(format!(
+            "{} would be written twice, for {first} and for {purpose}; {advice}",
+            path.display()
+        )))
     }
 
     /// The same by where the paths really lead, for destinations that have been checked.
     pub fn check<'a>(destinations: impl IntoIterator<Item = &'a Destination>) -> Result<()> {
         let mut claims = Self::default();
-        destinations.into_iter().try_for_each(|destination| claims.add(destination.resolved()))
+        destinations
+            .into_iter()
+            .try_for_each(|destination| claims.add(destination.resolved(), destination.path().display()))
     }
 }

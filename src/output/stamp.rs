@@ -54,7 +54,8 @@ impl Stamp {
         Ok(fs::write(file, bytes)?)
     }
 
-    pub(super) fn read(path: &Path) -> Option<Self> {
+    /// The stamp of a font file or a UFO, if fontblend wrote it and it is unchanged.
+    pub fn read(path: &Path) -> Option<Self> {
         let (bytes, digest) = if path.is_dir() {
             (fs::read(path.join(FILE)).ok()?, folder_digest(path).ok()?)
         } else {
@@ -77,12 +78,18 @@ impl Stamp {
     }
 }
 
-/// `head` is left out because it holds the file's checksum, and WOFF2 changes its flags.
+/// Leaves out the checksum in `head`, and its flags, which WOFF2 changes.
 fn table_digest(font: &FontRef) -> u64 {
     let mut tags: Vec<Tag> = font.table_directory().table_records().iter().map(|record| record.tag()).collect();
     tags.sort();
-    tags.retain(|tag| ![b"head", b"meta"].map(Tag::new).contains(tag));
-    tags.iter().filter_map(|tag| font.table_data(*tag)).fold(0, |seed, table| xxh3_64_with_seed(table.as_bytes(), seed))
+    tags.retain(|tag| *tag != Tag::new(b"meta"));
+    let parts = tags.iter().filter_map(|tag| Some((tag, font.table_data(*tag)?.as_bytes()))).flat_map(
+        |(tag, table)| match *tag == Tag::new(b"head") {
+            true => [table.get(..8), table.get(18..)],
+            false => [Some(table), None],
+        },
+    );
+    parts.flatten().fold(0, |seed, part| xxh3_64_with_seed(part, seed))
 }
 
 fn folder_digest(folder: &Path) -> std::io::Result<u64> {

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use kurbo::Vec2;
 use rayon::prelude::*;
 use skrifa::GlyphId;
+use unicode_normalization::UnicodeNormalization;
 
 pub use coverage::LeftOut;
 
@@ -136,13 +137,16 @@ impl Repertoire {
         })
     }
 
-    /// The drawn entries that these characters are, or have as their base.
+    /// The drawn entries that show these characters and their accented forms, marks aside.
     pub fn bases(&self, characters: &BTreeSet<char>) -> BTreeSet<usize> {
-        let chosen = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| entry.character.is_some_and(|c| characters.contains(&c)));
+        let chosen = self.entries.iter().enumerate().filter(|(_, entry)| {
+            // A base that was not asked for has no character of its own, but its shape remembers it.
+            let character = entry.character.or_else(|| entry.shape()?.character);
+            character.is_some_and(|c| {
+                characters.contains(&c)
+                    || std::iter::once(c).nfd().next().is_some_and(|base| characters.contains(&base))
+            })
+        });
         chosen.map(|(index, entry)| entry.parts().first().map_or(index, |part| part.0)).collect()
     }
 }
