@@ -19,6 +19,9 @@ const MASTERS: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// How far past the middle the plainer parent's constructions hold.
 const LEAD: f64 = 0.05;
 
+/// How much weight counts against a parent, beside ornament: strokes thicken more gracefully than they thin.
+const THINNING: f64 = 0.4;
+
 /// Told, from any thread, how many more shapes have just been drawn.
 pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
 
@@ -51,7 +54,8 @@ impl<'a> Pair<'a> {
         if repertoire.entries.iter().all(|entry| entry.shape().is_none()) {
             return Err(Error::Build("none of the chosen characters is drawn by both parents".into()));
         }
-        let switch = if a.ornament() <= b.ornament() { 0.5 - LEAD } else { 0.5 + LEAD };
+        let risk = |font: &Font| font.ornament() + THINNING * font.measures.stem.max(1.0).ln();
+        let switch = if risk(a) <= risk(b) { 0.5 - LEAD } else { 0.5 + LEAD };
         Ok(Self { blender, fonts, options, repertoire, switch, prepared: None, progress: &|_| {} })
     }
 

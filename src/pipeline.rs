@@ -191,6 +191,7 @@ impl Pipeline<'_> {
             let is_cut = !is_end
                 && matches!(planned.plan, Some(GlyphPlan::Matched(_)))
                 && shape.parents[0].topology() != shape.parents[1].topology();
+            let upright = if is_end || is_master { upright } else { vectorize::without_jogs(upright) };
             let leaning = upright.transformed(blended.lean());
             let outline = if is_master { leaning } else { vectorize::finish(&leaning, is_cut) };
             let is_doubtful = !is_end

@@ -11,6 +11,8 @@ const BULGE: f64 = 2.5;
 
 /// A gap narrower than this, in units, is a sliver; less in a light font.
 const SLIT: f64 = 36.0;
+/// A step under this, in units and as a share of the weight, is a jog.
+const JOG: (f64, f64) = (20.0, 0.1);
 /// A piece or a hole that appears where edges cross is a speck if it is under this share of a square stroke.
 const SPECK: f64 = 0.6;
 
@@ -53,6 +55,41 @@ fn fillers(outline: &Outline) -> Vec<Contour> {
             .then(|| Contour::polygon(&[from + out, to + out, to - out / 4.0, from - out / 4.0]))
     });
     patches.collect()
+}
+
+/// The outline without steps in its edges that are too small to read as anything but a flaw: what is
+/// left of a spur that only one parent has.
+pub fn without_jogs(mut outline: Outline) -> Outline {
+    let limit = JOG.0.min(JOG.1 * outline.weight());
+    for Contour { segments } in &mut outline.contours {
+        for index in (0..segments.len()).rev() {
+            let count = segments.len();
+            let [far_before, before, after, far_after] =
+                [2 * count - 2, count - 1, 1, 2].map(|step| (index + step) % count);
+            let (step, heading) = (segments[index].curve.p3 - segments[index].curve.p0, segments[before].tangent(1.0));
+            if count < 6
+                || segments[index].length() > limit
+                || heading.dot(segments[after].tangent(0.0)) < 0.95
+                || heading.cross(unit(step)).abs() < 0.5
+            {
+                continue;
+            }
+            // The shorter side gives way; a line moves whole, to keep its direction.
+            if segments[after].length() < segments[before].length() {
+                let CubicBez { p0, p3, .. } = segments[after].curve;
+                let end = if segments[after].is_line { p3 - step } else { p3 };
+                segments[after] = segments[after].between(p0 - step, end);
+                segments[far_after] = segments[far_after].between(end, segments[far_after].curve.p3);
+            } else {
+                let CubicBez { p0, p3, .. } = segments[before].curve;
+                let start = if segments[before].is_line { p0 + step } else { p0 };
+                segments[before] = segments[before].between(start, p3 + step);
+                segments[far_before] = segments[far_before].between(segments[far_before].curve.p0, start);
+            }
+            segments.remove(index);
+        }
+    }
+    outline
 }
 
 fn at_extrema(segment: &Segment) -> Vec<Segment> {

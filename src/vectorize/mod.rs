@@ -16,7 +16,7 @@ mod tests;
 mod trace;
 mod track;
 
-pub use finish::finish;
+pub use finish::{finish, without_jogs};
 pub use fit::fitted;
 pub use plan::{GlyphPlan, Kinship};
 

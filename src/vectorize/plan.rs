@@ -12,8 +12,8 @@ use crate::source::Font;
 
 /// From this badness on, the parents build the letter differently.
 const DIFFERENT: f64 = 1.2;
-/// The same for a letter that is known to have two constructions.
-const RIVAL: f64 = 0.42;
+/// The same for a letter that is known to have two constructions, with more evidence of that and without.
+const RIVAL: (f64, f64) = (0.42, 0.62);
 /// The letters that have a one-storey and a two-storey form.
 const STOREYED: &str = "agаªæ";
 /// The letters whose middle strokes may cross, which matches well except for the two loose ends.
@@ -74,10 +74,13 @@ impl GlyphPlan {
         };
         let best = candidates.into_iter().min_by(|a, b| a.badness.total_cmp(&b.badness));
 
-        let has_rival = character.is_some_and(|c| STOREYED.contains(c) || kinship.cases_differ && c.is_lowercase());
-        let may_cross = character.is_some_and(|c| CROSSED.contains(c));
-        let is_one_letter = |best: &Candidate| {
-            best.badness < if has_rival { RIVAL } else { DIFFERENT } && !(may_cross && best.has_lone_limb)
+        let is_among = |letters: &str| character.is_some_and(|c| letters.contains(c));
+        let is_one_letter = |best: &Candidate| match best.has_lone_limb {
+            _ if kinship.cases_differ && character.is_some_and(char::is_lowercase) => best.badness < RIVAL.0,
+            true if is_among(CROSSED) => false,
+            true if is_among(STOREYED) => best.badness < RIVAL.0,
+            false if is_among(STOREYED) => best.badness < RIVAL.1,
+            _ => best.badness < DIFFERENT,
         };
         best.filter(is_one_letter).map_or(Self::Either, Self::Matched)
     }

@@ -175,3 +175,10 @@ fn finishing_adds_nodes_at_extrema_and_drops_the_specks_of_a_crossing() {
     let looped = Outline::from_path(&BezPath::from_svg("M0 0H400V1000L180 1440H220L0 1000Z").unwrap());
     assert_eq!(finish(&looped, false).topology(), (1, 0));
 }
+
+#[test]
+fn the_remnant_of_a_spur_is_smoothed_away_and_a_serif_is_not() {
+    let stem = finish(&without_jogs(outline("M0 0H170V200H160V1400H0Z")), false);
+    assert_eq!((levels(&stem, |point| point.x), stem.segments().count()), (vec![0, 160], 4));
+    assert_eq!(without_jogs(outline(SLAB_I)), outline(SLAB_I));
+}
