@@ -21,6 +21,8 @@ const LEAD: f64 = 0.05;
 
 /// How much weight counts against a parent, beside ornament: strokes thicken more gracefully than they thin.
 const THINNING: f64 = 0.4;
+/// How much it counts against a parent to have capitals in place of lowercase.
+const NO_LOWERCASE: f64 = 1.0;
 
 /// Told, from any thread, how many more shapes have just been drawn.
 pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
@@ -54,7 +56,11 @@ impl<'a> Pair<'a> {
         if repertoire.entries.iter().all(|entry| entry.shape().is_none()) {
             return Err(Error::Build("none of the chosen characters is drawn by both parents".into()));
         }
-        let risk = |font: &Font| font.ornament() + THINNING * font.measures.stem.max(1.0).ln();
+        let risk = |font: &Font| {
+            font.ornament()
+                + THINNING * font.measures.stem.max(1.0).ln()
+                + if font.measures.has_ascenders() { 0.0 } else { NO_LOWERCASE }
+        };
         let switch = if risk(a) <= risk(b) { 0.5 - LEAD } else { 0.5 + LEAD };
         Ok(Self { blender, fonts, options, repertoire, switch, prepared: None, progress: &|_| {} })
     }

@@ -12,7 +12,7 @@ const BULGE: f64 = 2.5;
 /// A gap narrower than this, in units, is a sliver; less in a light font.
 const SLIT: f64 = 36.0;
 /// A step under this, in units and as a share of the weight, is a jog.
-const JOG: (f64, f64) = (20.0, 0.1);
+const JOG: (f64, f64) = (32.0, 0.16);
 /// A piece or a hole that appears where edges cross is a speck if it is under this share of a square stroke.
 const SPECK: f64 = 0.6;
 
@@ -69,7 +69,7 @@ pub fn without_jogs(mut outline: Outline) -> Outline {
             let (step, heading) = (segments[index].curve.p3 - segments[index].curve.p0, segments[before].tangent(1.0));
             if count < 6
                 || segments[index].length() > limit
-                || heading.dot(segments[after].tangent(0.0)) < 0.95
+                || heading.dot(segments[after].tangent(0.0)) < 0.85
                 || heading.cross(unit(step)).abs() < 0.5
             {
                 continue;

@@ -65,7 +65,8 @@ impl GlyphPlan {
     pub fn new(parents: &[Outline; 2], character: Option<char>, kinship: Kinship, frame: &Frame, flow: &Flow) -> Self {
         let still = Flow::default();
         let flows = if flow.is_zero() { &[flow][..] } else { &[&still, flow][..] };
-        let candidates = if parents[0].topology() == parents[1].topology() {
+        let is_cut = parents[0].topology() != parents[1].topology();
+        let candidates = if !is_cut {
             Candidate::all(parents, frame, flows, kinship.bolder)
         } else {
             let cut = kinship.may_cut.then(|| cuts::paired(parents, frame)).flatten();
@@ -79,7 +80,7 @@ impl GlyphPlan {
             _ if kinship.cases_differ && character.is_some_and(char::is_lowercase) => best.badness < RIVAL.0,
             true if is_among(CROSSED) => false,
             true if is_among(STOREYED) => best.badness < RIVAL.0,
-            false if is_among(STOREYED) => best.badness < RIVAL.1,
+            false if is_among(STOREYED) => best.badness < RIVAL.1 + if is_cut { CUT } else { 0.0 },
             _ => best.badness < DIFFERENT,
         };
         best.filter(is_one_letter).map_or(Self::Either, Self::Matched)
