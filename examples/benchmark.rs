@@ -63,9 +63,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         .map(|font| Ok(font.canonicalize()?.display().to_string()))
         .collect::<std::io::Result<Vec<_>>>()?;
     let pairs = fonts.as_chunks::<2>().0;
+    let folder = tempfile::tempdir()?;
     let split = |text: &str| shlex::split(text).unwrap_or_default();
     let own = CASES.map(|case| (format!("fontblend {case}"), vec![program.clone()], split(case)));
-    let peers = args.peer.iter().map(|peer| (peer.clone(), split(peer), split("--lambda 0.5 -o x.ttf")));
+    let written = folder.path().join("peer.ttf").display().to_string();
+    let peers = args
+        .peer
+        .iter()
+        .map(|peer| (peer.clone(), split(peer), ["--lambda", "0.5", "-o", &written].map(String::from).into()));
     let commands: Vec<_> = own.into_iter().chain(peers).collect();
     let mut means = vec![0.0; commands.len()];
     for pair in pairs {
@@ -82,7 +87,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     commands.iter().zip(means).for_each(|((name, ..), mean)| println!("{mean:7.3} s  {name}"));
 
-    let folder = tempfile::tempdir()?;
     let mut list = csv::Writer::from_path(folder.path().join("list.csv"))?;
     [["a".into(), "b".into()]].iter().chain(pairs).try_for_each(|row: &[String; 2]| list.write_record(row))?;
     list.flush()?;
