@@ -10,7 +10,7 @@ use super::template::smoothed;
 use crate::geometry::{LeastSquares, Outline, Polygons, Segment, mix, unit};
 
 /// The lengths, in units, over which an edge resists turning and stretching.
-const LINE_STIFFNESS: f64 = 250.0;
+const LINE_STIFFNESS: f64 = 350.0;
 const CURVE_STIFFNESS: f64 = 60.0;
 const STRETCH_STIFFNESS: f64 = 20.0;
 /// The length, in units, over which a smooth join resists a kink.
@@ -19,6 +19,8 @@ const JOIN_STIFFNESS: f64 = 260.0;
 const SHORT: f64 = 8.0;
 /// An edge whose ends differ less than this, in units and as a slope, is level or upright.
 const SQUARE: (f64, f64) = (2.5, 0.02);
+/// A curve whose handles stay within this share of its length from its chord is flat.
+const FLAT: f64 = 0.02;
 /// Along an axis on which a curve spans less than this share of its length, its handles do not scale.
 const NARROW: f64 = 0.2;
 /// The weight that holds a node which nothing else moves.
@@ -61,7 +63,8 @@ impl<'a> Deformation<'a> {
             let groups = [0, 1].map(|axis| {
                 let shares = |segment: &Segment| {
                     let offset = (segment.curve.p3 - segment.curve.p0).dot(AXES[axis]).abs();
-                    segment.is_line && offset < SQUARE.0 && offset <= SQUARE.1 * segment.length()
+                    is_flat(segment)
+                        && offset <= (SQUARE.1 * segment.length()).min(SQUARE.0 + segment.length() * FLAT / 2.0)
                 };
                 // Each node's group is the first node of the run of such edges that it is on.
                 (0..nodes)
@@ -95,7 +98,7 @@ impl<'a> Deformation<'a> {
         for (contour, segments) in self.outline.contours.iter().map(|contour| &contour.segments).enumerate() {
             for (index, segment) in segments.iter().enumerate() {
                 let (chord, length) = (unit(segment.curve.p3 - segment.curve.p0), segment.length().max(SHORT));
-                let turning = if segment.is_line { LINE_STIFFNESS } else { CURVE_STIFFNESS };
+                let turning = if is_flat(segment) { LINE_STIFFNESS } else { CURVE_STIFFNESS };
                 let directions = if chord == Vec2::ZERO { AXES } else { [chord.turn_90(), chord] };
                 for (direction, stiffness) in directions.into_iter().zip([turning, STRETCH_STIFFNESS]) {
                     let terms = self.terms(contour, index, [-1.0, 0.0, 0.0, 1.0], direction);
@@ -225,6 +228,15 @@ impl<'a> Deformation<'a> {
         }
         smoothed(outline, self.smooth)
     }
+}
+
+/// Whether a segment reads as straight, as the side of a slightly flared stem does.
+fn is_flat(segment: &Segment) -> bool {
+    let [start, first, second, end] = segment.points();
+    segment.is_line
+        || [first, second]
+            .iter()
+            .all(|handle| (*handle - start).cross(end - start).abs() < FLAT * start.distance_squared(end))
 }
 
 /// For each axis, how far each control point follows the segment's end and not its start.
