@@ -99,7 +99,7 @@ fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
         });
         *done += 1;
         proofs.add(job, pair, &blend)?;
-        if *done % each == 0 {
+        if done.is_multiple_of(each) {
             proofs.fill_in(job, pair)?;
         }
     }

@@ -132,6 +132,8 @@ pub fn cuda(runtime: Option<&Path>, insists: bool, trial: impl FnOnce() -> Resul
         Some(library) => {
             preload_nvidia(library);
             let Err(reason) = trial() else { return Ok(()) };
+            // The loader's own words come last, after the runtime's source position.
+            let reason = reason.rsplit("with error: ").next().unwrap_or_default();
             format!("the provider, which needs CUDA 13 and cuDNN 9, did not start ({reason})")
         }
     };

@@ -154,7 +154,6 @@ fn description(recipe: &Recipe) -> String {
 }
 
 /// ASCII letters and digits, with a hash in place of any others, so that unlike names stay unlike.
-
 fn postscript(name: &str) -> String {
     let ascii: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
     if name.is_ascii() { ascii } else { format!("{:.24}{:06X}", ascii, xxh3_64(name.as_bytes()) >> 40) }

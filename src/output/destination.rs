@@ -37,7 +37,7 @@ impl Destination {
         }
         let destination = Self { path: path.into(), real };
         match fs::metadata(&destination.real) {
-            Ok(found) if !found.is_file() && !(found.is_dir() && extension(path) == "ufo") => {
+            Ok(found) if !(found.is_file() || found.is_dir() && extension(path) == "ufo") => {
                 return Err(refuse(if found.is_dir() { "it is a folder" } else { "it is not a plain file" }));
             }
             Ok(found) if !force && found.permissions().readonly() => {

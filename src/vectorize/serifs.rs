@@ -28,7 +28,7 @@ const MAX_DETAIL: f64 = 0.65;
 const MAX_RATIO: f64 = 2.5;
 
 /// Projects the other parent's details onto the straight edges of `side`, where they are `scale` times as thick.
-pub fn project(pieces: &mut Vec<Piece>, side: usize, scale: f64) {
+pub fn project(pieces: &mut [Piece], side: usize, scale: f64) {
     let chord = |piece: &Piece, side: usize| piece.segments[side].curve.p3 - piece.segments[side].curve.p0;
     let continues = |a: &Piece, b: &Piece| {
         let (from, to) = (unit(chord(a, side)), unit(chord(b, side)));
