@@ -6,6 +6,7 @@
 //!
 //! A peer is called as `COMMAND A B --lambda 0.5 -o OUT.ttf`. Each figure is the mean over the
 //! pairs of the median of the rounds, and the commands take turns so that all meet the same load.
+//! A pair on which any command fails is named and left out.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -36,8 +37,8 @@ struct Args {
     /// Another blender's command; may be repeated
     #[arg(long)]
     peer: Vec<String>,
-    #[arg(long, default_value_t = 3)]
-    rounds: usize,
+    #[arg(long, default_value = "3")]
+    rounds: std::num::NonZeroUsize,
     /// The fonts, two to a pair
     #[arg(required = true, num_args = 2..)]
     fonts: Vec<PathBuf>,
@@ -72,20 +73,28 @@ fn main() -> Result<(), Box<dyn Error>> {
         .iter()
         .map(|peer| (peer.clone(), split(peer), ["--lambda", "0.5", "-o", &written].map(String::from).into()));
     let commands: Vec<_> = own.into_iter().chain(peers).collect();
-    let mut means = vec![0.0; commands.len()];
+    let (mut sums, mut timed) = (vec![0.0; commands.len()], Vec::new());
     for pair in pairs {
-        let mut times = vec![Vec::new(); commands.len()];
-        for _ in 0..args.rounds {
-            for ((_, before, after), times) in commands.iter().zip(&mut times) {
-                times.push(seconds(&[before, &pair[..], after].concat(), tempfile::tempdir()?.path())?);
+        let round = |_| -> Result<Vec<f64>, Box<dyn Error>> {
+            let time = |(_, before, after): &(_, Vec<_>, Vec<_>)| {
+                seconds(&[before, &pair[..], after].concat(), tempfile::tempdir()?.path())
+            };
+            commands.iter().map(time).collect()
+        };
+        match (0..args.rounds.get()).map(round).collect::<Result<Vec<_>, _>>() {
+            Ok(rounds) => {
+                for (command, sum) in sums.iter_mut().enumerate() {
+                    let mut times: Vec<f64> = rounds.iter().map(|round| round[command]).collect();
+                    times.sort_by(f64::total_cmp);
+                    *sum += times[times.len() / 2];
+                }
+                timed.push(pair.clone());
             }
-        }
-        for (mean, mut times) in means.iter_mut().zip(times) {
-            times.sort_by(f64::total_cmp);
-            *mean += times[times.len() / 2] / pairs.len() as f64;
+            Err(error) => eprintln!("left out: {error}"),
         }
     }
-    commands.iter().zip(means).for_each(|((name, ..), mean)| println!("{mean:7.3} s  {name}"));
+    let pairs = Some(&timed[..]).filter(|timed| !timed.is_empty()).ok_or("no pair could be timed")?;
+    commands.iter().zip(sums).for_each(|((name, ..), sum)| println!("{:7.3} s  {name}", sum / pairs.len() as f64));
 
     let mut list = csv::Writer::from_path(folder.path().join("list.csv"))?;
     [["a".into(), "b".into()]].iter().chain(pairs).try_for_each(|row: &[String; 2]| list.write_record(row))?;

@@ -1,8 +1,10 @@
 //! Runs the models, on ONNX Runtime where it is installed and on a built-in engine otherwise.
 
 mod builtin;
+mod input;
 mod library;
 mod ort;
+mod queue;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +14,11 @@ use std::sync::{Mutex, PoisonError};
 
 use clap::ValueEnum;
 
+pub use input::Input;
+
 use crate::error::{Error, Result};
+use input::Values;
+use queue::Queue;
 
 /// Where the models should run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -65,48 +71,6 @@ const EMBEDDED: [(&str, &[u8]); 4] = [
     ("denoiser.onnx", include_bytes!("../../models/denoiser.onnx")),
 ];
 
-/// One input of a model for a batch of glyphs.
-pub struct Input<'a> {
-    pub name: &'static str,
-    /// The dimensions after the batch.
-    pub shape: &'static [usize],
-    pub values: Values<'a>,
-}
-
-pub enum Values<'a> {
-    Floats(Cow<'a, [f32]>),
-    Classes(Cow<'a, [i32]>),
-}
-
-impl<'a> Input<'a> {
-    pub fn floats(name: &'static str, shape: &'static [usize], values: &'a [f32]) -> Self {
-        Self { name, shape, values: Values::Floats(values.into()) }
-    }
-
-    pub fn classes(values: &'a [i32]) -> Self {
-        Self { name: "class", shape: &[], values: Values::Classes(values.into()) }
-    }
-
-    /// Exactly `batch` glyphs from `start` on, filled up with zeros.
-    fn slice(&self, start: usize, batch: usize) -> Input<'_> {
-        fn padded<T: Copy + Default>(values: &[T], start: usize, length: usize) -> Cow<'_, [T]> {
-            let rest = &values[start..];
-            rest.get(..length)
-                .map_or_else(|| [rest, &vec![T::default(); length - rest.len()]].concat().into(), Cow::from)
-        }
-        let size: usize = self.shape.iter().product();
-        let values = match &self.values {
-            Values::Floats(values) => Values::Floats(padded(values, start * size, batch * size)),
-            Values::Classes(values) => Values::Classes(padded(values, start * size, batch * size)),
-        };
-        Input { name: self.name, shape: self.shape, values }
-    }
-
-    fn dimensions(&self, batch: usize) -> Vec<usize> {
-        [&[batch], self.shape].concat()
-    }
-}
-
 /// One loaded model, used by one thread at a time.
 trait Session: Send {
     fn run(&mut self, batch: usize, inputs: &[Input]) -> std::result::Result<Vec<f32>, String>;
@@ -119,6 +83,8 @@ pub struct Engine {
     models: [Cow<'static, [u8]>; 4],
     /// Sessions run on one core each and are made on demand, so that geometry and inference share the cores.
     idle: [Mutex<Vec<Box<dyn Session>>>; 4],
+    /// On CUDA the threads take turns at one session of each model.
+    queues: [Queue; 4],
 }
 
 impl Engine {
@@ -137,7 +103,7 @@ impl Engine {
                 Err(problem) => attempts.push(format!("CUDA: {problem}")),
             }
         }
-        Ok(Self { backend, attempts, models, idle: Default::default() })
+        Ok(Self { backend, attempts, models, idle: Default::default(), queues: Default::default() })
     }
 
     pub fn backend(&self) -> Backend {
@@ -166,21 +132,36 @@ impl Engine {
 
     /// The model's output for `count` glyphs, which must be `size` finite numbers for each.
     pub fn run(&self, model: Model, count: usize, inputs: &[Input], size: usize) -> Result<Vec<f32>> {
-        let failed = |problem| Error::Model { name: EMBEDDED[model as usize].0.into(), problem };
+        let infer = |count: usize, inputs: &[Input]| self.infer(model, count, inputs, size);
+        let output = match self.backend {
+            _ if count == 0 => Ok(Vec::new()),
+            Backend::Cuda => self.queues[model as usize].run(count, inputs, infer),
+            _ => infer(count, inputs),
+        };
+        output.map_err(|problem| Error::Model { name: EMBEDDED[model as usize].0.into(), problem })
+    }
+
+    fn infer(
+        &self,
+        model: Model,
+        count: usize,
+        inputs: &[Input],
+        size: usize,
+    ) -> std::result::Result<Vec<f32>, String> {
         let idle = || self.idle[model as usize].lock().unwrap_or_else(PoisonError::into_inner);
         let (bytes, batch) = (&self.models[model as usize], self.batch());
         let waiting = idle().pop();
         let mut session = match (waiting, self.backend) {
             (Some(session), _) => session,
-            (None, Backend::Builtin) => builtin::session(bytes).map_err(failed)?,
-            (None, backend) => ort::session(bytes, backend == Backend::Cuda).map_err(failed)?,
+            (None, Backend::Builtin) => builtin::session(bytes)?,
+            (None, backend) => ort::session(bytes, backend == Backend::Cuda)?,
         };
         let mut output = Vec::new();
         for start in (0..count).step_by(batch) {
             let slices: Vec<_> = inputs.iter().map(|input| input.slice(start, batch)).collect();
-            let values = session.run(batch, &slices).map_err(failed)?;
+            let values = session.run(batch, &slices)?;
             if values.len() != batch * size {
-                return Err(failed(format!("it gave {} numbers for a glyph, not {size}", values.len() / batch)));
+                return Err(format!("it gave {} numbers for a glyph, not {size}", values.len() / batch));
             }
             output.extend(&values[..size * batch.min(count - start)]);
         }
@@ -188,7 +169,7 @@ impl Engine {
         if output.iter().all(|value: &f32| value.is_finite()) {
             Ok(output)
         } else {
-            Err(failed("its output is not finite".into()))
+            Err("its output is not finite".into())
         }
     }
 }
