@@ -16,7 +16,9 @@ use crate::source::EM;
 
 /// 2027-01-01 in seconds since 1904. A fixed date keeps the same recipe the same bytes.
 const DATE: i64 = 3_881_606_400;
+/// The same in every blend, so that an underline does not step where a family's style changes.
 pub const UNDERLINE_POSITION: f64 = -0.1 * EM;
+pub const UNDERLINE_THICKNESS: f64 = 0.05 * EM;
 
 /// Run over rise. Checkers want none in a style that is not italic, as in scripts that call themselves Regular.
 fn slant(typeface: &Typeface) -> f64 {
@@ -26,11 +28,6 @@ fn slant(typeface: &Typeface) -> f64 {
 /// Degrees anticlockwise from upright, to a tenth.
 pub fn italic_angle(typeface: &Typeface) -> f64 {
     0.0 - (slant(typeface).atan().to_degrees() * 10.0).round() / 10.0
-}
-
-/// The thickness of underlines and strikeouts.
-pub fn rule(typeface: &Typeface) -> i16 {
-    typeface.default_master().measures.bar.clamp(0.025 * EM, 0.08 * EM) as i16
 }
 
 pub fn add(font: &mut FontBuilder, typeface: &Typeface, ink: &Ink, cubic: bool) -> Built<()> {
@@ -85,7 +82,7 @@ pub fn add(font: &mut FontBuilder, typeface: &Typeface, ink: &Ink, cubic: bool) 
     font.add_table(&Post {
         italic_angle: Fixed::from_f64(italic_angle(typeface)),
         underline_position: word(UNDERLINE_POSITION),
-        underline_thickness: rule(typeface).into(),
+        underline_thickness: word(UNDERLINE_THICKNESS),
         is_fixed_pitch: master.pitch().is_some().into(),
         ..names
     })?;

@@ -6,7 +6,7 @@ use skrifa::raw::tables::os2::OS2_UNICODE_RANGES;
 use write_fonts::tables::os2::{Os2, SelectionFlags};
 use write_fonts::types::Tag;
 
-use super::headers::rule;
+use super::headers::UNDERLINE_THICKNESS;
 use super::sfnt::Ink;
 use crate::layout::Typeface;
 use crate::source::EM;
@@ -58,7 +58,7 @@ pub fn table(typeface: &Typeface, ink: &Ink) -> Os2 {
         y_superscript_x_size: em(0.65),
         y_superscript_y_size: em(0.6),
         y_superscript_y_offset: em(0.35),
-        y_strikeout_size: rule(typeface),
+        y_strikeout_size: UNDERLINE_THICKNESS as i16,
         y_strikeout_position: (0.6 * master.measures.x_height) as i16,
         // Windows terminals list only fonts whose PANOSE says "Latin text, monospaced".
         panose_10: if master.pitch().is_some() { [2, 0, 0, 9, 0, 0, 0, 0, 0, 0] } else { [0; 10] },

@@ -132,7 +132,7 @@ fn info(typeface: &Typeface) -> Built<FontInfo> {
         open_type_os2_typo_line_gap: Some(line.line_gap as i32),
         postscript_is_fixed_pitch: Some(master.pitch().is_some()),
         postscript_underline_position: Some(headers::UNDERLINE_POSITION),
-        postscript_underline_thickness: Some(headers::rule(typeface).into()),
+        postscript_underline_thickness: Some(headers::UNDERLINE_THICKNESS),
         ..FontInfo::default()
     })
 }
