@@ -7,6 +7,7 @@ import json
 import zlib
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -20,12 +21,22 @@ ORNATE_SHARE = 0.15  # how often a letter of many pieces is drawn, against a pla
 SIGN_SHARE = 0.35  # how often a figure or a sign is drawn, against a letter
 
 
+def read_table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def read_fields(folder: Path) -> tuple[dict[str, Any], Tensor]:
+    """The index, and the signed bytes of each font's field of each character."""
+    index = json.loads((folder / "index.json").read_text(encoding="utf-8"))
+    shape = (len(index["files"]), len(index["alphabet"]), SIDE, SIDE)
+    return index, torch.from_numpy(np.memmap(folder / "fields.i8", np.int8, "c", shape=shape))
+
+
 def families(folder: Path, files: list[str]) -> list[str]:
     """Each font's family: from `fonts.tsv` if the folder has one, else the name before a hyphen."""
-    known: dict[str, str] = {}
-    if (table := folder / "fonts.tsv").exists():
-        with table.open(encoding="utf-8") as file:
-            known = {row["file"]: row["family"] for row in csv.DictReader(file, delimiter="\t")}
+    table = folder / "fonts.tsv"
+    known = {row["file"]: row["family"] for row in read_table(table)} if table.exists() else {}
     return [known.get(name, Path(name).stem.split("-")[0]) for name in files]
 
 
@@ -40,9 +51,8 @@ class Corpus:
     """The training families, or with `validation` the held-out ones."""
 
     def __init__(self, folder: Path, device: torch.device, validation: bool = False) -> None:
-        index = json.loads((folder / "index.json").read_text(encoding="utf-8"))
-        shape = (len(index["files"]), len(index["alphabet"]), SIDE, SIDE)
-        self.fields = torch.from_numpy(np.memmap(folder / "fields.i8", np.int8, "c", shape=shape)).to(device)
+        index, fields = read_fields(folder)
+        self.fields = fields.to(device)
         self.present = torch.stack([font.flatten(1).amax(1) > 0 for font in self.fields])
         family = families(Path(index["folder"]), index["files"])
         styles = Counter(family)

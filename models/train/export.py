@@ -43,27 +43,31 @@ def networks(runs: Path) -> Iterator[tuple[str, nn.Module, dict[str, Tensor]]]:
         yield "denoiser", load(Denoise(), checkpoint).denoiser, inputs
 
 
+def export(net: nn.Module, inputs: dict[str, Tensor], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    warnings.simplefilter("ignore")  # about the tracing exporter, which needs nothing beyond onnx
+    torch.onnx.export(
+        net,
+        tuple(inputs.values()),
+        path,
+        input_names=list(inputs),
+        output_names=["output"],
+        dynamic_axes={key: {0: "batch"} for key in [*inputs, "output"]},
+        opset_version=OPSET,
+        do_constant_folding=False,  # keeps the weights' names, so that training can start from the file
+        dynamo=False,
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", type=Path)
     parser.add_argument("models", type=Path)
     parser.add_argument("--recorded", type=Path)
     options = parser.parse_args()
-    options.models.mkdir(parents=True, exist_ok=True)
-    warnings.simplefilter("ignore")  # about the tracing exporter, which needs nothing beyond onnx
     recorded = json.loads(options.recorded.read_text()) if options.recorded and options.recorded.exists() else {}
     for name, net, inputs in networks(options.runs):
-        torch.onnx.export(
-            net,
-            tuple(inputs.values()),
-            options.models / f"{name}.onnx",
-            input_names=list(inputs),
-            output_names=["output"],
-            dynamic_axes={key: {0: "batch"} for key in [*inputs, "output"]},
-            opset_version=OPSET,
-            do_constant_folding=False,  # keeps the weights' names, so that training can start from the file
-            dynamo=False,
-        )
+        export(net, inputs, options.models / f"{name}.onnx")
         output = net(*inputs.values()).flatten()
         # An odd stride visits every column.
         recorded[name] = [round(value, 5) for value in output[:: len(output) // RECORDED + 1].tolist()]

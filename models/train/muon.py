@@ -7,16 +7,19 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from nets import has_bfloat16
+
 
 class Optimizer:
     """Muon for the hidden layers' weights and AdamW for the rest, at one learning rate."""
 
     DECAY = 0.02
     MOMENTUM = 0.95
+    LARGEST = 150_000  # orthogonalising more weights than this costs more than a batch does
 
     def __init__(self, net: nn.Module) -> None:
         layers = [m.weight for m in net.modules() if isinstance(m, nn.Conv2d | nn.Linear)]
-        self.hidden = [w for w in layers if min(w.shape[:2]) >= 16]
+        self.hidden = [w for w in layers if min(w.shape[:2]) >= 16 and w.numel() <= self.LARGEST]
         self.velocities = [torch.zeros_like(w) for w in self.hidden]
         rest = [p for p in net.parameters() if all(p is not w for w in self.hidden)]
         self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0, fused=True)
@@ -45,7 +48,7 @@ def orthogonalised(matrix: Tensor) -> Tensor:
     """Newton-Schulz steps that bring every singular value near to one."""
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalised(matrix.T).T
-    x = (matrix / (matrix.norm() + 1e-9)).bfloat16()
+    x = (matrix / (matrix.norm() + 1e-9)).to(torch.bfloat16 if has_bfloat16(matrix) else torch.float32)
     for _ in range(5):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)

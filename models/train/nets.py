@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 SIDE = 64
 REACH = 8.0  # pixels at which a field is clamped
-LETTERS = 52
+CAPITALS, LETTERS = 26, 52  # the first so many classes
 NULL_CLASS = 109  # one past the product's alphabet
 STYLE = 512
 FLOW = 16
@@ -45,9 +45,14 @@ def packed(x: Tensor) -> Tensor:
     return x.contiguous(memory_format=torch.channels_last)
 
 
+def has_bfloat16(x: Tensor) -> bool:
+    """Emulated, it is many times slower than float32."""
+    return x.is_cuda or torch.cpu._is_avx512_bf16_supported()
+
+
 def low_precision(module: nn.Module, x: Tensor) -> torch.autocast:
-    """Layers train in bfloat16; positions and noise levels stay in float32."""
-    return torch.autocast(x.device.type, torch.bfloat16, enabled=module.training)
+    """Layers train in bfloat16 where the processor has it; positions and noise levels stay in float32."""
+    return torch.autocast(x.device.type, torch.bfloat16, enabled=module.training and has_bfloat16(x))
 
 
 class Block(nn.Module):

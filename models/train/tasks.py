@@ -11,7 +11,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from corpus import Corpus, jittered
+from damage import damaged
 from nets import (
+    CAPITALS,
     FLOW,
     LETTERS,
     NULL_CLASS,
@@ -26,6 +28,7 @@ from nets import (
     ink,
     pixel_centres,
 )
+from resnet import ResNet18
 
 
 class Task(nn.Module, ABC):
@@ -89,7 +92,7 @@ def roughness(flow: Tensor) -> Tensor:
 
 
 class Denoise(Task):
-    """Recover real glyphs from noise, given their class and their font's style."""
+    """Recover real glyphs from noise and damage, given their class and their font's style."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -110,22 +113,39 @@ class Denoise(Task):
     def loss(self, corpus: Corpus, batch: int) -> tuple[Tensor, Tensor]:
         characters = corpus.characters(batch)
         fonts = corpus.fonts(characters)
-        clean = ink(jittered(corpus.glyphs(fonts, characters)))
+        fields = jittered(corpus.glyphs(fonts, characters))
+        clean = ink(fields)
         # Most noise levels are those that blending uses; the tail serves sampling from pure noise.
-        sigma = (0.6 + 0.95 * torch.randn(batch, device=clean.device)).exp().clamp(0.15, 40)
+        sigma = (0.7 + 1.05 * torch.randn(batch, device=clean.device)).exp().clamp(0.3, 40)
         level = sigma[:, None, None, None]
+        # The lowest levels see no damage, or the last step would hedge and leave soft edges.
+        is_damaged = at_times(0.6, fonts) & (sigma > 0.9)
+        start = torch.where(is_damaged[:, None, None, None], ink(damaged(fields)), clean)
         unguided = at_times(0.08, fonts)
         classes = torch.where(unguided | at_times(0.05, fonts), NULL_CLASS, characters)
         # A little of another font's style, so that the vector is a guide and not a font's name.
         style = self.styles[fonts].lerp(self.styles[fonts.roll(1)], 0.25 * torch.rand_like(level[:, 0, 0]) ** 2)
         style = style * ~(unguided | at_times(0.1, fonts))[:, None]
-        estimate = self.denoiser(clean + level * torch.randn_like(clean), sigma, classes, style)
+        estimate = self.denoiser(start + level * torch.randn_like(clean), sigma, classes, style)
         weight = (level * level + SPREAD**2) / (level * SPREAD) ** 2
         return (weight * (estimate - clean).square()).mean(), overlap(estimate, clean)
 
 
+class Recognise(Task):
+    """Tell the capitals apart. What it calls overlap is its accuracy."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.recogniser = ResNet18()
+
+    def loss(self, corpus: Corpus, batch: int) -> tuple[Tensor, Tensor]:
+        capitals = torch.randint(CAPITALS, (batch,), device=corpus.fields.device)
+        scores, _ = self.recogniser(ink(jittered(corpus.glyphs(corpus.fonts(capitals), capitals))))
+        return F.cross_entropy(scores, capitals), (scores.argmax(1) == capitals).float().mean()
+
+
 T = TypeVar("T", bound=Task)
-TASKS: dict[str, type[Task]] = {"style": Style, "align": Align, "denoise": Denoise}
+TASKS: dict[str, type[Task]] = {"style": Style, "align": Align, "denoise": Denoise, "recognise": Recognise}
 
 
 def load(task: T, checkpoint: Path) -> T:

@@ -1,4 +1,4 @@
-"""Trains one network: `python train.py style|align|denoise FIELDS RUNS --minutes M`.
+"""Trains one network: `python train.py style|align|denoise|recognise FIELDS RUNS --minutes M`.
 
 The learning rate follows the clock, so a run fits its budget on any machine. Running the same
 command again resumes from `RUNS/<task>.pt`; a larger `--minutes` trains on.
@@ -90,8 +90,9 @@ def main() -> None:
         task.loss(corpus, batch)[0].backward()
         torch.nn.utils.clip_grad_norm_(task.parameters(), 1)
         optimizer.step(options.rate * min(1, steps / WARM_UP, (1 - spent / budget) / COOL_DOWN))
-        for slow, fast in zip(average.parameters(), task.parameters(), strict=True):
-            slow.data.lerp_(fast.data, max(1 - AVERAGING, 10 / (steps + 9)))
+        for slow, fast in zip(average.state_dict().values(), task.state_dict().values(), strict=True):
+            if slow.is_floating_point():
+                slow.lerp_(fast, max(1 - AVERAGING, 10 / (steps + 9)))
         now = time.monotonic()
         spent = now - began
         done = spent >= budget or now - called >= 60 * options.stop_after
