@@ -3,7 +3,7 @@
 use crate::draw::ALPHABET;
 use crate::error::Result;
 use crate::frame::Frame;
-use crate::raster::{AREA, REACH};
+use crate::raster::{AREA, Field, REACH};
 use crate::source::Font;
 
 impl Font {
@@ -17,7 +17,7 @@ impl Font {
                 bytes.extend([(-i8::MAX).cast_unsigned(); AREA]);
                 continue;
             };
-            let field = Frame::alone(&self.measures.upright(&glyph.outline));
+            let field = Field::new(&Frame::alone(&self.measures.upright(&glyph.outline)));
             bytes.extend(field.0.iter().map(|distance| ((distance / REACH * 127.0).round() as i8).cast_unsigned()));
         }
         Ok(bytes)

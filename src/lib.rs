@@ -24,6 +24,7 @@ mod error;
 mod frame;
 mod geometry;
 mod layout;
+mod lead;
 mod options;
 mod output;
 mod pair;

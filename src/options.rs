@@ -54,6 +54,9 @@ pub struct Options {
     pub steps: u32,
     /// The classifier-free guidance scale, from 0 to 20; at 1 it costs no second pass.
     pub guidance: f32,
+    /// Sample as the paper does: with no aligner and no sketch, from pure noise or from the noised union of the
+    /// parents. [`Options::published`] sets the rest of its recipe too.
+    pub as_published: bool,
     /// The characters to blend, or all that both parents draw. The space is always there.
     pub chars: Option<BTreeSet<char>>,
     /// Characters that take the first parent's construction.
@@ -78,6 +81,7 @@ impl Default for Options {
             seed: 0,
             steps: 3,
             guidance: 1.0,
+            as_published: false,
             chars: None,
             from_a: BTreeSet::new(),
             from_b: BTreeSet::new(),
@@ -90,6 +94,16 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The paper's recipe, as near as the embedded models come.
+    pub fn published() -> Self {
+        Self { as_published: true, outlines: Outlines::Traced, steps: 16, guidance: 3.0, ..Self::default() }
+    }
+
+    /// Whether diffusion redraws each glyph's draft.
+    pub(crate) fn starts_from_drafts(&self) -> bool {
+        !self.as_published && matches!(self.method, Method::Condition | Method::Noise | Method::Image)
+    }
+
     /// Checks that the options can make a variable font.
     pub fn check_variable(&self) -> Result<()> {
         match self.outlines {
@@ -99,12 +113,15 @@ impl Options {
             )),
         }
     }
+
     /// Checks that every value is in its range.
     pub fn check(&self) -> Result<()> {
         let problem = if !(1..=1000).contains(&self.steps) {
             format!("the steps must be from 1 to 1000, not {}", self.steps)
         } else if !(0.0..=20.0).contains(&self.guidance) {
             format!("the guidance must be from 0 to 20, not {}", self.guidance)
+        } else if self.as_published && matches!(self.method, Method::Sketch | Method::Geometric) {
+            format!("{} is not one of the paper's methods, so it cannot be sampled as published", self.method)
         } else if let Some(both) = self.from_a.intersection(&self.from_b).next() {
             format!("{both:?} cannot come from both parents")
         } else if let Some(name) = [&self.name, &self.style].into_iter().flatten().find(|name| !is_name(name)) {

@@ -16,13 +16,6 @@ use crate::source::{Embedding, Font};
 
 /// The λ of a variable font's masters.
 const MASTERS: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// How far past the middle the plainer parent's constructions hold.
-const LEAD: f64 = 0.05;
-
-/// How much weight counts against a parent, beside ornament: strokes thicken more gracefully than they thin.
-const THINNING: f64 = 0.4;
-/// How much it counts against a parent to have capitals in place of lowercase.
-const NO_LOWERCASE: f64 = 1.0;
 
 /// Told, from any thread, how many more shapes have just been drawn.
 pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
@@ -33,9 +26,6 @@ pub struct Pair<'a> {
     fonts: [&'a Font; 2],
     options: Options,
     repertoire: Repertoire,
-    /// The λ from which letters that the parents build differently are built like the first.
-    switch: f64,
-
     prepared: Option<(Plans, KerningClasses)>,
     progress: Progress<'a>,
 }
@@ -56,13 +46,7 @@ impl<'a> Pair<'a> {
         if repertoire.entries.iter().all(|entry| entry.shape().is_none()) {
             return Err(Error::Build("none of the chosen characters is drawn by both parents".into()));
         }
-        let risk = |font: &Font| {
-            font.ornament()
-                + THINNING * font.measures.stem.max(1.0).ln()
-                + if font.measures.has_ascenders() { 0.0 } else { NO_LOWERCASE }
-        };
-        let switch = if risk(a) <= risk(b) { 0.5 - LEAD } else { 0.5 + LEAD };
-        Ok(Self { blender, fonts, options, repertoire, switch, prepared: None, progress: &|_| {} })
+        Ok(Self { blender, fonts, options, repertoire, prepared: None, progress: &|_| {} })
     }
 
     /// Reports progress: each λ draws [`Pair::shapes`] shapes, and a variable font five times as many.
@@ -148,7 +132,7 @@ impl<'a> Pair<'a> {
         share: Option<f64>,
     ) -> Result<Blend> {
         let (entries, middle) = (&self.repertoire.entries, share.unwrap_or(0.5));
-        let lead = Side::from(middle < self.switch);
+        let lead = Side::from(middle < plans.switch);
         let (mut masters, mut swaps, mut doubtful, mut images) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for at in share.map_or(MASTERS.to_vec(), |share| vec![share]) {
             let stage = Stage { share: at, lead, is_master: share.is_none() };
@@ -170,7 +154,7 @@ impl<'a> Pair<'a> {
             }
             masters.push(master);
         }
-        let beyond = if lead == 0 { [0.0, self.switch - 1e-3] } else { [self.switch, 1.0] };
+        let beyond = if lead == 0 { [0.0, plans.switch - 1e-3] } else { [plans.switch, 1.0] };
         let stamp = Stamp::new(self.fingerprint(share), self.repertoire.showing(&doubtful).collect());
         Ok(Blend { typeface: Typeface { identity, masters, alternates: (beyond, swaps) }, stamp, images })
     }

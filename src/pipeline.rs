@@ -10,6 +10,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::geometry::Outline;
+use crate::lead;
 use crate::options::{Method, Options, Outlines};
 use crate::repertoire::{Repertoire, Shape, Side};
 use crate::source::{Font, Measures};
@@ -27,6 +28,8 @@ pub struct Pipeline<'a> {
 
 /// What does not depend on λ.
 pub struct Plans {
+    /// The λ from which letters that the parents build differently are built like the first.
+    pub switch: f64,
     styles: Option<[Style; 2]>,
     kinship: Kinship,
     /// The entries for which the user chose each parent.
@@ -40,7 +43,7 @@ struct Planned {
     entry: usize,
     frame: Frame,
     flow: Flow,
-    /// None for traced outlines.
+    /// None where neither the drawing nor the outline needs a draft.
     plan: Option<GlyphPlan>,
 }
 
@@ -80,12 +83,15 @@ impl Pipeline<'_> {
         let entries = &self.repertoire.entries;
         let drawn: Vec<usize> = (0..entries.len()).filter(|entry| entries[*entry].shape().is_some()).collect();
         let chosen = [&self.options.from_a, &self.options.from_b].map(|characters| self.repertoire.bases(characters));
-        let plans = Plans { styles: None, kinship: Kinship::new(self.fonts), chosen, drawn, kept: Vec::new() };
+        let plans =
+            Plans { switch: 0.5, styles: None, kinship: Kinship::new(self.fonts), chosen, drawn, kept: Vec::new() };
         let first = &plans.drawn[..plans.drawn.len().min(KEPT)];
-        let (styles, kept) = rayon::join(styles, || {
-            first.par_chunks(self.engine.batch()).map(|batch| self.plan_batch(batch, &plans)).collect::<Result<_>>()
-        });
-        Ok(Plans { styles: styles?, kept: kept?, ..plans })
+        let switch = || lead::switch(self.fonts, self.options.starts_from_drafts().then_some(self.engine));
+        let ((styles, switch), kept) = rayon::join(
+            || rayon::join(styles, switch),
+            || first.par_chunks(self.engine.batch()).map(|batch| self.plan_batch(batch, &plans)).collect::<Result<_>>(),
+        );
+        Ok(Plans { switch: switch?, styles: styles?, kept: kept?, ..plans })
     }
 
     fn plan_batch(&self, batch: &[usize], plans: &Plans) -> Result<Vec<Planned>> {
@@ -93,12 +99,41 @@ impl Pipeline<'_> {
             let Shape { character, parents, only } = self.shape(entry);
             let plan = match only.or_else(|| plans.chosen.iter().position(|chosen| chosen.contains(&entry))) {
                 Some(side) => Some(GlyphPlan::Chosen { side, is_only: only.is_some() }),
-                None => (self.options.outlines == Outlines::Fitted)
+                None => (self.options.outlines == Outlines::Fitted || self.options.starts_from_drafts())
                     .then(|| GlyphPlan::new(parents, *character, plans.kinship, &frame, &flow)),
             };
             Planned { entry, frame, flow, plan }
         });
-        Ok(planned.collect())
+        let mut planned: Vec<Planned> = planned.collect();
+        if self.options.starts_from_drafts() {
+            self.review(&mut planned)?;
+        }
+        Ok(planned)
+    }
+
+    /// Gives up the matches whose blends the denoiser does not take for real letters.
+    fn review(&self, planned: &mut [Planned]) -> Result<()> {
+        let suspect = |(at, shape): (usize, &Planned)| Some((at, shape.plan.as_ref()?.suspect()?));
+        let found: Vec<_> = planned.iter().enumerate().filter_map(suspect).collect();
+        let suspects =
+            found.iter().map(|(at, (draft, tolerance))| (self.subject(&planned[*at], Some(draft)), *tolerance));
+        for rejected in draw::rejects(self.engine, &suspects.collect::<Vec<_>>(), &self.measures(0.5))? {
+            planned[found[rejected].0].plan = Some(GlyphPlan::Either);
+        }
+        Ok(())
+    }
+
+    fn subject<'a>(
+        &'a self,
+        Planned { entry, frame, flow, .. }: &'a Planned,
+        draft: Option<&'a Outline>,
+    ) -> Subject<'a> {
+        let Shape { character, parents, .. } = self.shape(*entry);
+        Subject { character: *character, parents, frame, flow, draft }
+    }
+
+    fn measures(&self, share: f64) -> Measures {
+        Measures::mix(&self.fonts[0].measures, &self.fonts[1].measures, share)
     }
 
     fn align(&self, batch: &[usize]) -> Result<Vec<(Frame, Flow)>> {
@@ -106,9 +141,10 @@ impl Pipeline<'_> {
         let placed = || {
             batch.iter().zip(&frames).map(|(entry, frame)| frame.place(&self.shape(*entry).parents)).collect::<Vec<_>>()
         };
-        let flows = match self.options.method {
-            Method::Geometric => vec![Flow::default(); batch.len()],
-            _ => Flow::between(self.engine, &placed())?,
+        let flows = if self.options.as_published || self.options.method == Method::Geometric {
+            vec![Flow::default(); batch.len()]
+        } else {
+            Flow::between(self.engine, &placed())?
         };
         Ok(frames.into_iter().zip(flows).collect())
     }
@@ -150,7 +186,7 @@ impl Pipeline<'_> {
         Stage { share, lead, is_master }: Stage,
     ) -> Result<Vec<Drawn>> {
         let measures = self.fonts.map(|font| font.measures);
-        let blended = Measures::mix(&measures[0], &measures[1], share);
+        let blended = self.measures(share);
         let setting = |planned: &Planned| {
             let Shape { character, parents, .. } = self.shape(planned.entry);
             let advances = self.repertoire.entries[planned.entry].advances;
@@ -161,15 +197,11 @@ impl Pipeline<'_> {
 
         let (is_end, end) = (share == 0.0 || share == 1.0, Side::from(share == 0.0));
         let follows_drawing = !is_end && self.options.method != Method::Geometric;
-        let subjects = batch.iter().zip(&drafts).map(|(Planned { entry, frame, flow, .. }, draft)| {
-            let Shape { character, parents, .. } = self.shape(*entry);
-            Subject {
-                character: *character,
-                parents,
-                frame,
-                flow,
-                template: draft.as_ref().map(|draft| &draft.outline),
-            }
+        let subjects = batch.iter().zip(&drafts).map(|(planned, draft)| {
+            self.subject(
+                planned,
+                draft.as_ref().filter(|_| self.options.starts_from_drafts()).map(|draft| &draft.outline),
+            )
         });
         let needs_drawings = follows_drawing || self.options.keep_drawings || self.options.outlines == Outlines::Traced;
         let subjects: Vec<_> = subjects.filter(|_| needs_drawings).collect();
@@ -178,8 +210,10 @@ impl Pipeline<'_> {
 
         let drawn = batch.par_iter().zip(&drafts).enumerate().map(|(index, (planned, draft))| {
             let (shape, drawing) = (self.shape(planned.entry), drawings.get(index));
+            let is_chosen = matches!(planned.plan, Some(GlyphPlan::Chosen { .. }));
+            let draft = draft.as_ref().filter(|_| is_chosen || self.options.outlines == Outlines::Fitted);
             let upright = match (&planned.plan, draft, drawing) {
-                (Some(plan), ..) if is_end && !is_master && plan.meets(end) => shape.parents[end].clone(),
+                (Some(plan), Some(_), _) if is_end && !is_master && plan.meets(end) => shape.parents[end].clone(),
                 (_, Some(draft), Some(drawing)) if follows_drawing && shape.only.is_none() => {
                     vectorize::fitted(draft, drawing, &setting(planned))
                 }
@@ -189,6 +223,7 @@ impl Pipeline<'_> {
                 }
             };
             let is_cut = !is_end
+                && draft.is_some()
                 && matches!(planned.plan, Some(GlyphPlan::Matched(_)))
                 && shape.parents[0].topology() != shape.parents[1].topology();
             let upright = if is_end || is_master { upright } else { vectorize::without_jogs(upright) };

@@ -93,6 +93,15 @@ def test_letters_move_evenly_through_a_sweep():
         assert len(moves) == 8 and moves[-1] < 2 * moves[4], c
 
 
+def test_as_published_the_drawing_comes_from_the_noise_and_by_default_from_the_parents():
+    def seeds(*options):
+        faces = (blend(SANS, SERIF, "--chars", "HRO", "--seed", s, *options, out=f"{s}.ttf") for s in (0, 1))
+        return likeness(*faces, "HRO")
+
+    assert 0.2 < seeds("--as-published") < 0.9 < seeds("--outlines", "traced")
+    assert "paper's methods" in refusal(SANS, SERIF, "--as-published", "--method", "sketch", code=2)
+
+
 def test_drawings_are_written_as_images():
     blend(SANS, SERIF, "--chars", "Aa", "--drawings", "images")
     images = {path.name: Image.open(path) for path in Path("images").iterdir()}

@@ -137,18 +137,20 @@ pub struct Common {
     /// Where the models run
     #[arg(long, value_enum, default_value_t, help_heading = EXPERT)]
     device: Device,
-    /// How drawings become curves
-    #[arg(long, value_enum, default_value_t, help_heading = EXPERT)]
-    outlines: Outlines,
+    /// How drawings become curves [default: fitted]
+    #[arg(long, value_enum, help_heading = EXPERT)]
+    outlines: Option<Outlines>,
     /// Chooses the noise from which diffusion starts
     #[arg(long, default_value_t = Options::default().seed, help_heading = EXPERT)]
     seed: u64,
-    /// Denoising steps
-    #[arg(long, default_value_t = Options::default().steps, help_heading = EXPERT)]
-    steps: u32,
-    /// The classifier-free guidance scale; any but 1 doubles the denoiser's work
-    #[arg(long, default_value_t = Options::default().guidance, help_heading = EXPERT)]
-    guidance: f32,
+    #[arg(long, help = format!("Denoising steps [default: {}]", Options::default().steps), help_heading = EXPERT)]
+    steps: Option<u32>,
+    /// The classifier-free guidance scale; any but 1 doubles the denoiser's work [default: 1]
+    #[arg(long, help_heading = EXPERT)]
+    guidance: Option<f32>,
+    /// Sample as the paper does: from pure noise in 16 steps, with guidance 3, and traced
+    #[arg(long, help_heading = EXPERT)]
+    as_published: bool,
     /// Use the .onnx files in this folder in place of the embedded models
     #[arg(long, value_name = "DIR", help_heading = EXPERT)]
     pub models: Option<PathBuf>,
@@ -165,10 +167,17 @@ impl Common {
         }
     }
 
+    /// The recipe that the other options change.
+    pub fn defaults(&self) -> Options {
+        if self.as_published { Options::published() } else { Options::default() }
+    }
+
     pub fn options(&self, method: Method, name: Option<&str>) -> Options {
-        let mut options = Options::default();
-        (options.method, options.outlines) = (method, self.outlines);
-        (options.seed, options.steps, options.guidance) = (self.seed, self.steps, self.guidance);
+        let mut options = self.defaults();
+        (options.method, options.seed) = (method, self.seed);
+        options.outlines = self.outlines.unwrap_or(options.outlines);
+        options.steps = self.steps.unwrap_or(options.steps);
+        options.guidance = self.guidance.unwrap_or(options.guidance);
         (options.name, options.style) = (name.map(Into::into), self.style.clone());
         (options.from_a, options.from_b) =
             (self.from_a.clone().unwrap_or_default(), self.from_b.clone().unwrap_or_default());
@@ -178,8 +187,9 @@ impl Common {
 
     /// Refuses options that no pair could be blended with.
     pub fn check(&self) -> Result<()> {
-        let options = self.options(Method::default(), None);
-        options.check().and_then(|()| if self.variable { options.check_variable() } else { Ok(()) })
+        self.method.iter().map(|method| self.options(*method, None)).try_for_each(|options| {
+            options.check().and_then(|()| if self.variable { options.check_variable() } else { Ok(()) })
+        })
     }
 
     pub fn blender(&self) -> Result<Blender> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fontblend::proof::{self, Stop};
-use fontblend::{Blend, Destination, Error, Font, Format, Options, Outlines, Pair, Result};
+use fontblend::{Blend, Destination, Error, Font, Format, Pair, Result};
 
 use super::args::BlendArgs;
 use super::report::Job;
@@ -110,7 +110,8 @@ impl<'a> Proofs<'a> {
 
     /// The command that makes this one blend, quoted for a POSIX shell.
     fn command(&self, job: &Job, file: &str) -> Result<String> {
-        let (options, default) = (self.args.common.options(job.method, self.args.name.as_deref()), Options::default());
+        let (options, default) =
+            (self.args.common.options(job.method, self.args.name.as_deref()), self.args.common.defaults());
         let text = |chars: &std::collections::BTreeSet<char>| chars.iter().collect::<String>();
         let path = |path: &Path| {
             if path.to_string_lossy().starts_with('-') { Path::new(".").join(path) } else { path.into() }
@@ -125,7 +126,10 @@ impl<'a> Proofs<'a> {
         };
         option("lambda", job.share.map(|share| share.to_string()));
         option("method", (options.method != default.method).then(|| options.method.to_string()));
-        option("outlines", (options.outlines == Outlines::Traced).then(|| "traced".into()));
+        option(
+            "outlines",
+            (options.outlines != default.outlines).then(|| format!("{:?}", options.outlines).to_lowercase()),
+        );
         option("seed", (options.seed != default.seed).then(|| options.seed.to_string()));
         option("steps", (options.steps != default.steps).then(|| options.steps.to_string()));
         option("guidance", (options.guidance != default.guidance).then(|| options.guidance.to_string()));
@@ -143,6 +147,7 @@ impl<'a> Proofs<'a> {
         }
         option("output", Some(file.into()));
         words.extend(job.share.is_none().then(|| "--variable".into()));
+        words.extend(options.as_published.then(|| "--as-published".into()));
         words.extend(options.allow_restricted.then(|| "--allow-restricted".into()));
         shlex::try_join(words.iter().map(String::as_str)).map_err(|error| Error::Option(error.to_string()))
     }

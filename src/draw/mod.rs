@@ -1,6 +1,7 @@
 //! Draws the in-between of each glyph as an image: align, sketch, then denoise.
 
 mod align;
+mod critic;
 mod sampler;
 mod sketch;
 mod style;
@@ -8,6 +9,7 @@ mod style;
 use kurbo::Point;
 
 pub use align::Flow;
+pub use critic::{oddness, rejects};
 pub use style::Style;
 
 use crate::engine::Engine;
@@ -36,15 +38,19 @@ pub struct Subject<'a> {
     pub parents: &'a [Outline; 2],
     pub frame: &'a Frame,
     pub flow: &'a Flow,
-    /// The outline that will be fitted to the drawing. Diffusion starts from it and not from the
-    /// cross-fade, so that it redraws that outline's construction.
-    pub template: Option<&'a Outline>,
+    /// An outline to start from in place of the cross-fade, so that diffusion redraws one construction.
+    pub draft: Option<&'a Outline>,
 }
 
 impl Subject<'_> {
-    fn class(&self) -> i32 {
-        ALPHABET.chars().position(|c| Some(c) == self.character).map_or(NULL_CLASS, |class| class as i32)
+    /// The pixels that each side of a stroke must gain for the models to see it.
+    fn bolder(&self, measures: &Measures) -> f64 {
+        (THINNEST - measures.stem.min(measures.bar) / self.frame.pixel()).max(0.0) / 2.0
     }
+}
+
+fn class(character: Option<char>) -> i32 {
+    ALPHABET.chars().position(|c| Some(c) == character).map_or(NULL_CLASS, |class| class as i32)
 }
 
 /// An in-between glyph in the pixels of its frame.
@@ -76,17 +82,15 @@ pub fn draw(
     options: &Options,
     models: Option<&Models>,
 ) -> Result<Vec<Drawing>> {
-    let bolder =
-        |subject: &Subject| (THINNEST - measures.stem.min(measures.bar) / subject.frame.pixel()).max(0.0) / 2.0;
+    let bolder = |subject: &Subject| if options.as_published { 0.0 } else { subject.bolder(measures) };
+    let max_inset = if options.as_published { 0.0 } else { MAX_INSET };
     let placed: Vec<_> = subjects.iter().map(|subject| subject.frame.place(subject.parents)).collect();
-    let start = |subject: &Subject| {
-        Some(subject.template.filter(|_| models.is_some())?.transformed(subject.frame.to_field(share)))
-    };
+    let start = |subject: &Subject| Some(subject.draft?.transformed(subject.frame.to_field(share)));
     let starts: Vec<_> = subjects.iter().map(start).collect();
     let sketches: Vec<_> = (0..subjects.len())
         .map(|at| Sketch::new(&placed[at], subjects[at].flow, starts[at].as_ref(), share, bolder(&subjects[at])))
         .collect();
-    let classes: Vec<_> = subjects.iter().map(Subject::class).collect();
+    let classes: Vec<_> = subjects.iter().map(|subject| class(subject.character)).collect();
     let fields = match (models, options.method) {
         (Some(models), Method::Fannet) => {
             let decoded = style::decode(models.engine, &classes, &Style::mix(models.styles, share))?;
@@ -101,7 +105,7 @@ pub fn draw(
     };
     let weighed = fields.into_iter().zip(placed.iter().zip(&starts)).map(|(field, ([a, b], start)): (Field, _)| {
         let wanted = start.as_ref().map_or_else(|| mix(a.weight(), b.weight(), share), Outline::weight).abs();
-        let inset = ((field.edges().outline().weight() - wanted) / 2.0).clamp(-MAX_INSET, MAX_INSET);
+        let inset = ((field.edges().outline().weight() - wanted) / 2.0).clamp(-max_inset, max_inset);
         Drawing { field, inset }
     });
     Ok(weighed.collect())

@@ -1,4 +1,4 @@
-//! Deterministic diffusion sampling (DDIM) from a noised sketch, by the paper's three approaches.
+//! Deterministic diffusion sampling (DDIM) from a noised sketch or from pure noise, by the paper's three approaches.
 //!
 //! The denoiser estimates clean ink. That is linear in the noise estimate, so blending or guiding
 //! estimates here is the same as the paper's blending and guiding of noise.
@@ -10,16 +10,28 @@ use rand_distr::{Distribution, StandardNormal};
 use super::sketch::Sketch;
 use super::style::{self, Style};
 use super::{Models, NULL_CLASS};
-use crate::engine::{Input, Model};
+use crate::engine::{Engine, Input, Model};
 use crate::error::Result;
 use crate::options::{Method, Options};
 use crate::raster::{AREA, Field, SIDE};
 
-/// The noise level of the first step and of the last, on ink from -1 to 1.
-const FIRST_SIGMA: f32 = 10.0;
-const LAST_SIGMA: f32 = 0.6;
-/// The share of that noise which is really added; the rest stands for the sketch's own errors.
-const NOISE: f32 = 0.7;
+/// Noise levels, as deviations on ink from -1 to 1.
+struct Schedule {
+    first: f32,
+    last: f32,
+    /// The share of the first level that is really added; the rest stands for the start's own errors.
+    noise: f32,
+}
+
+const FROM_DRAFT: Schedule = Schedule { first: 4.0, last: 0.6, noise: 0.5 };
+/// Style tells only at high noise: from lower down, blending two predictions would repeat blending two styles.
+const FROM_DEEPER: Schedule = Schedule { first: 10.0, noise: 0.7, ..FROM_DRAFT };
+/// All the levels that the denoiser was trained on.
+const FROM_NOISE: Schedule = Schedule { first: 40.0, last: 0.3, noise: 1.0 };
+/// The paper starts half-way through a cosine schedule, where noise and signal are equal.
+const FROM_UNION: Schedule = Schedule { first: 1.0, ..FROM_NOISE };
+/// The mean ink of a field, most of which is paper.
+const BLANK: f32 = -0.5;
 
 pub struct Sampler<'a> {
     pub models: &'a Models<'a>,
@@ -30,22 +42,30 @@ pub struct Sampler<'a> {
 impl Sampler<'_> {
     /// The ink of each glyph, redrawn wherever its parents disagree.
     pub fn redraw(&self, sketches: &[Sketch], classes: &[i32]) -> Result<Vec<Field>> {
+        let Options { method, as_published, seed, steps, .. } = *self.options;
         // The model has its full say half-way and none at the parents.
-        let say = (4.0 * self.share * (1.0 - self.share)) as f32;
+        let say = if as_published { 1.0 } else { (4.0 * self.share * (1.0 - self.share)) as f32 };
         let sketch: Vec<f32> = sketches.iter().flat_map(|sketch| sketch.field.ink()).collect();
-        let trust: Vec<f32> = sketches.iter().flat_map(Sketch::trust).map(|trust| 1.0 - say * (1.0 - trust)).collect();
-        let mut x = match self.options.method {
-            Method::Image => sketches.iter().flat_map(|sketch| sketch.union().ink().collect::<Vec<_>>()).collect(),
-            _ => sketch.clone(),
+        let trust: Vec<f32> = match as_published {
+            true => vec![0.0; sketch.len()],
+            false => sketches.iter().flat_map(Sketch::trust).map(|trust| 1.0 - say * (1.0 - trust)).collect(),
+        };
+        let union = || sketches.iter().flat_map(|sketch| sketch.union().ink().collect::<Vec<_>>()).collect();
+        let (mut x, schedule): (Vec<f32>, _) = match (method, as_published) {
+            (Method::Image, true) => (union(), FROM_UNION),
+            (Method::Image, false) => (union(), FROM_DRAFT),
+            (_, true) => (vec![BLANK; sketch.len()], FROM_NOISE),
+            (Method::Noise, false) => (sketch.clone(), FROM_DEEPER),
+            (_, false) => (sketch.clone(), FROM_DRAFT),
         };
         // One noise image for every glyph and λ, so that letters match and sweeps do not flicker.
-        let noise: Vec<f32> =
-            StandardNormal.sample_iter(ChaCha8Rng::seed_from_u64(self.options.seed)).take(AREA).collect();
-        x.iter_mut().zip(noise.iter().cycle()).for_each(|(x, noise)| *x += say * NOISE * FIRST_SIGMA * noise);
-        let steps = self.options.steps;
+        let noise: Vec<f32> = StandardNormal.sample_iter(ChaCha8Rng::seed_from_u64(seed)).take(AREA).collect();
+        x.iter_mut()
+            .zip(noise.iter().cycle())
+            .for_each(|(x, noise)| *x += say * schedule.noise * schedule.first * noise);
         let sigma = |step: u32| match step {
             _ if step == steps => 0.0,
-            _ => FIRST_SIGMA * (LAST_SIGMA / FIRST_SIGMA).powf(step as f32 / (steps - 1).max(1) as f32),
+            _ => schedule.first * (schedule.last / schedule.first).powf(step as f32 / (steps - 1).max(1) as f32),
         };
         for step in 0..steps {
             let estimate = self.guided(&x, sigma(step), classes)?;
@@ -59,30 +79,31 @@ impl Sampler<'_> {
     }
 
     fn guided(&self, x: &[f32], sigma: f32, classes: &[i32]) -> Result<Vec<f32>> {
-        let styles = self.models.styles;
-        let denoise = |style: &Style| self.denoise(x, sigma, classes, style);
+        let Models { engine, styles } = *self.models;
+        let styled = |style: &Style| denoise(engine, x, sigma, classes, style);
         let estimate = match self.options.method {
-            Method::Noise => mixed(denoise(&styles[0])?, &denoise(&styles[1])?, self.share as f32),
-            Method::Image => denoise(&Style::default())?,
-            _ => denoise(&Style::mix(styles, self.share))?,
+            Method::Noise => mixed(styled(&styles[0])?, &styled(&styles[1])?, self.share as f32),
+            Method::Image => styled(&Style::default())?,
+            _ => styled(&Style::mix(styles, self.share))?,
         };
         if self.options.guidance == 1.0 {
             return Ok(estimate);
         }
-        let unguided = self.denoise(x, sigma, &vec![NULL_CLASS; classes.len()], &Style::default())?;
+        let unguided = denoise(engine, x, sigma, &vec![NULL_CLASS; classes.len()], &Style::default())?;
         Ok(mixed(estimate, &unguided, self.options.guidance))
     }
+}
 
-    fn denoise(&self, x: &[f32], sigma: f32, classes: &[i32], style: &Style) -> Result<Vec<f32>> {
-        let (sigmas, styles) = (vec![sigma; classes.len()], style.0.repeat(classes.len()));
-        let inputs = [
-            Input::floats("x", &[1, SIDE, SIDE], x),
-            Input::floats("sigma", &[], &sigmas),
-            Input::classes(classes),
-            Input::floats("style", &[style::SIZE], &styles),
-        ];
-        self.models.engine.run(Model::Denoiser, classes.len(), &inputs, AREA)
-    }
+/// The model's estimate of the clean ink of each glyph in `x`.
+pub fn denoise(engine: &Engine, x: &[f32], sigma: f32, classes: &[i32], style: &Style) -> Result<Vec<f32>> {
+    let (sigmas, styles) = (vec![sigma; classes.len()], style.0.repeat(classes.len()));
+    let inputs = [
+        Input::floats("x", &[1, SIDE, SIDE], x),
+        Input::floats("sigma", &[], &sigmas),
+        Input::classes(classes),
+        Input::floats("style", &[style::SIZE], &styles),
+    ];
+    engine.run(Model::Denoiser, classes.len(), &inputs, AREA)
 }
 
 fn mixed(mut a: Vec<f32>, b: &[f32], share: f32) -> Vec<f32> {

@@ -5,7 +5,7 @@ use crate::geometry::Outline;
 use crate::raster::{AREA, Field, REACH, SIDE};
 
 /// The mean disagreement around a pixel, in pixels, at which trust in the sketch falls to 1/e.
-const TOLERANCE: f32 = 0.35;
+const TOLERANCE: f32 = 0.6;
 /// Only pixels this near to a parent's edge can disagree.
 const BAND: f32 = 2.0;
 /// The radius in pixels over which disagreement is spread.
@@ -19,8 +19,8 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    /// The outlines are in pixels. A `template` takes the place of the cross-fade, and every stroke gains `bolder` pixels on each side.
-    pub fn new(parents: &[Outline; 2], flow: &Flow, template: Option<&Outline>, share: f64, bolder: f64) -> Self {
+    /// The outlines are in pixels. A `draft` takes the place of the cross-fade, and every stroke gains `bolder` pixels on each side.
+    pub fn new(parents: &[Outline; 2], flow: &Flow, draft: Option<&Outline>, share: f64, bolder: f64) -> Self {
         let [a, b] = parents.each_ref().map(Field::new);
         let mut second = Vec::with_capacity(AREA);
         let first = Field::from_fn(|point| {
@@ -31,10 +31,10 @@ impl Sketch {
             a.at(point + 2.0 * (1.0 - share) * shift) + bolder as f32
         });
         let share = share as f32;
-        let field = Field(match template {
-            Some(template) => Field::new(template).0.iter().map(|distance| distance + bolder as f32).collect(),
-            None => first.0.iter().zip(&second).map(|(a, b)| b + (a - b) * share).collect(),
-        });
+        let field = match draft {
+            Some(draft) => Field::new(draft).grown(bolder),
+            None => Field(first.0.iter().zip(&second).map(|(a, b)| b + (a - b) * share).collect()),
+        };
         Self { field, warped: [first, Field(second)], share }
     }
 
@@ -53,12 +53,18 @@ impl Sketch {
         let heavier = near().map(|((a, b), _)| a - b).sum::<f32>() / near().count().max(1) as f32 / 2.0;
         let gap = |(a, b): (&f32, &f32)| ((a - heavier).clamp(-BAND, BAND) - (b + heavier).clamp(-BAND, BAND)).abs();
         let gaps: Vec<f32> = a.0.iter().zip(&b.0).map(gap).collect();
-        blurred(&blurred(&gaps, 1), SIDE).iter().map(|gap| (-(gap / TOLERANCE).powi(2)).exp()).collect()
+
+        blurred(&gaps).iter().map(|gap| (-(gap / TOLERANCE).powi(2)).exp()).collect()
     }
 }
 
-/// The mean of each pixel's neighbours along one axis, whose pixels lie `stride` apart.
-fn blurred(values: &[f32], stride: usize) -> Vec<f32> {
+/// The mean of each pixel's neighbours.
+pub fn blurred(values: &[f32]) -> Vec<f32> {
+    smeared(&smeared(values, 1), SIDE)
+}
+
+/// The same along one axis, whose pixels lie `stride` apart.
+fn smeared(values: &[f32], stride: usize) -> Vec<f32> {
     let mut sums = values.to_vec();
     for step in (1..=SPREAD).map(|step| step * stride) {
         // The margins are blank, so nothing is carried from the end of one row to the start of the next.

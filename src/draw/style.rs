@@ -23,7 +23,8 @@ impl Style {
     /// The mean over all of the font's letters, whichever characters are being blended.
     pub fn of(engine: &Engine, font: &Font) -> Result<Self> {
         let count = font.letters().len();
-        let fields = font.letters().values().map(|glyph| Frame::alone(&font.measures.upright(&glyph.outline)));
+        let fields =
+            font.letters().values().map(|glyph| Field::new(&Frame::alone(&font.measures.upright(&glyph.outline))));
         let inks: Vec<f32> = fields.flat_map(|field| field.ink().collect::<Vec<_>>()).collect();
         let vectors = engine.run(Model::Encoder, count, &[Input::floats("ink", &[1, SIDE, SIDE], &inks)], SIZE)?;
         Ok(Self((0..SIZE).map(|at| vectors[at..].iter().step_by(SIZE).sum::<f32>() / count as f32).collect()))

@@ -6,7 +6,7 @@
 use kurbo::{Affine, Point, Rect, Size};
 
 use crate::geometry::{Outline, mix_boxes};
-use crate::raster::{Field, SIDE};
+use crate::raster::SIDE;
 
 /// Pixels that the longer side of the ink box fills.
 const FILL: f64 = 52.0;
@@ -28,9 +28,9 @@ impl Frame {
         Self { boxes: boxes.map(|ink| Rect::from_center_size(ink.center(), ink.size().max(least))) }
     }
 
-    /// The field of a glyph in a frame of its own, as the models saw glyphs in training.
-    pub fn alone(outline: &Outline) -> Field {
-        Field::new(&outline.transformed(Self::new([outline; 2]).to_field(1.0)))
+    /// A glyph in the pixels of a frame of its own, as the models saw glyphs in training.
+    pub fn alone(outline: &Outline) -> Outline {
+        outline.transformed(Self::new([outline; 2]).to_field(1.0))
     }
 
     /// The box of the blend that has `share` of the first parent.

@@ -37,6 +37,13 @@ impl Polygons {
         crossings.sum()
     }
 
+    /// The leftmost and the rightmost x of the ink at a height.
+    pub fn span(&self, y: f64) -> Option<(f64, f64)> {
+        let crossed = self.edges().filter(|edge| (edge.p0.y <= y) != (edge.p1.y <= y));
+        let places = crossed.map(|Line { p0, p1 }| p0.lerp(p1, (y - p0.y) / (p1.y - p0.y)).x);
+        places.map(|x| (x, x)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
     /// Whether any two edges that are not neighbours cross or touch.
     pub fn crosses(&self) -> bool {
         self.crossings(1) > 0

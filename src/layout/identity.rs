@@ -26,8 +26,10 @@ pub struct Recipe<'a> {
 impl Recipe<'_> {
     /// The same for the same recipe, wherever the parents' files are.
     pub fn digest(&self) -> u64 {
-        let Options { method, outlines, seed, steps, guidance, chars, from_a, from_b, name, style, .. } = self.options;
-        let settings = (method, outlines, seed, steps, guidance, chars, from_a, from_b, name, style);
+        let Options {
+            method, outlines, seed, steps, guidance, as_published, chars, from_a, from_b, name, style, ..
+        } = self.options;
+        let settings = (method, outlines, seed, steps, guidance, as_published, chars, from_a, from_b, name, style);
         xxh3_64(format!("{:?}", (self.fonts.map(|font| font.digest), self.share, settings)).as_bytes())
     }
 

@@ -20,6 +20,12 @@ const TOLERANCE: f64 = 0.03;
 pub struct Field(pub Vec<f32>);
 
 impl Field {
+    /// With every edge moved outward by so many pixels.
+    pub fn grown(mut self, pixels: f64) -> Self {
+        self.0.iter_mut().for_each(|distance| *distance += pixels as f32);
+        self
+    }
+
     /// The exact field of an overlap-free outline given in pixels.
     pub fn new(outline: &Outline) -> Self {
         Self::from_polygons(&Polygons { loops: outline.contours.iter().map(|c| c.flatten(TOLERANCE)).collect() })

@@ -22,6 +22,9 @@ const CROSSED: &str = "Ww";
 const CUT: f64 = 0.3;
 /// From this badness on, the drawing has its full say.
 const UNLIKE: f64 = 0.5;
+/// From this badness on, the critic is asked; and from this product of badness and flaw on, the match is given up.
+const SUSPECT: f64 = 0.3;
+const FLAWED: f64 = 0.17;
 /// From this badness on, a glyph is worth a look.
 const DOUBTFUL: f64 = 0.7;
 
@@ -84,6 +87,12 @@ impl GlyphPlan {
             _ => best.badness < DIFFERENT,
         };
         best.filter(is_one_letter).map_or(Self::Either, Self::Matched)
+    }
+
+    /// The half-way blend and the flaw that it may have, if the match was strained enough to need a second opinion.
+    pub fn suspect(&self) -> Option<(Outline, f64)> {
+        let Self::Matched(Candidate { template, badness, .. }) = self else { return None };
+        (*badness > SUSPECT).then(|| (template.at(0.5), FLAWED / badness))
     }
 
     /// Whether the glyph is that parent's own outline at the parent's end.

@@ -6,15 +6,16 @@ use super::Setting;
 use super::deform::Deformation;
 use super::strokes::{Probe, probes};
 use super::template::smoothed;
-use crate::geometry::{Outline, Segment, mix, mix_boxes, onto, quantile};
+use crate::geometry::{Outline, Polygons, Segment, mix, mix_boxes, onto, quantile};
 use crate::source::{EM, Measures};
 
-/// The most that a glyph is widened or narrowed, beyond the change in its height.
-const MAX_STRETCH: f64 = 1.35;
+/// The most that a glyph is narrowed or a lone stem widened, beyond the change in its height; and that others are widened.
+const MAX_STRETCH: (f64, f64) = (1.35, 2.2);
 /// The parents' glyphs are of one height if they differ by less than this share, allowing for their fonts' heights.
 const SAME_HEIGHT: f64 = 0.14;
-/// Ink that reaches this far past the advance is a swash.
-const OVERHANG: f64 = 0.12 * EM;
+/// A letter's flank is where it reaches for this share of its body's height, in so many scans.
+const FLANK: f64 = 0.35;
+const SCANS: u32 = 20;
 /// Two heights of a font that are closer than this are one, as in a font of small capitals.
 const DISTINCT: f64 = 0.04 * EM;
 /// From this ratio of stem to bar on, thick and thin strokes are told apart by thickness, not by direction.
@@ -80,25 +81,40 @@ fn placed(outline: &Outline, side: usize, setting: &Setting) -> Outline {
         _ => (own.y0, own.y1),
     };
     let natural = boxes[side].width() * (top - bottom) / boxes[side].height();
-    let half = wanted.width().clamp(natural / MAX_STRETCH, natural * MAX_STRETCH) / 2.0;
+    let most = mix(MAX_STRETCH.1, MAX_STRETCH.0, roomy(boxes[side].width(), setting.measures[side].stem));
+    let half = wanted.width().clamp(natural / MAX_STRETCH.0, natural * most) / 2.0;
     outline.transformed(onto(own, Rect::new(wanted.center().x - half, bottom, wanted.center().x + half, top)))
 }
 
-/// The ink boxes, with the other parent's side bearing replaced by the own one wherever a swash or a
-/// tail overhangs: that says nothing of the letter's width.
+/// The ink boxes, with the other parent's side bearings as they would be for this construction. A serif, a swash or
+/// a tail that only one of them has says nothing of where the strokes stand.
 fn comparable(mut boxes: [Rect; 2], side: usize, setting: &Setting) -> [Rect; 2] {
     let (own, other) = (side, 1 - side);
-    let [left, right] = [boxes.map(|ink| ink.x0), [0, 1].map(|at| setting.advances[at] - boxes[at].x1)];
-    let overhangs = |bearings: [f64; 2]| {
-        setting.character.is_some_and(char::is_alphabetic) && bearings[0].min(bearings[1]) < -OVERHANG
-    };
-    let ink = boxes[other];
-    let x0 = if overhangs(left) { left[own] } else { ink.x0 };
-    let x1 = if overhangs(right) { setting.advances[other] - right[own] } else { ink.x1 };
-    if x1 > x0 {
-        boxes[other] = Rect { x0, x1, ..ink };
+    let [Some(own_flanks), Some(other_flanks)] = [own, other].map(|side| flanks(side, setting)) else { return boxes };
+    let bearings = |side: usize| [boxes[side].x0, setting.advances[side] - boxes[side].x1];
+    let [left, right] = [0, 1].map(|edge| {
+        let (own, other) = (bearings(own)[edge], bearings(other)[edge]);
+        (own + other_flanks[edge] - own_flanks[edge]).clamp(own.min(other), own.max(other))
+    });
+    if setting.character.is_some_and(char::is_alphabetic) && left + right < setting.advances[other] {
+        (boxes[other].x0, boxes[other].x1) = (left, setting.advances[other] - right);
     }
     boxes
+}
+
+/// The white space on the left and the right of a parent's main strokes.
+fn flanks(side: usize, setting: &Setting) -> Option<[f64; 2]> {
+    let (measures, polygons) = (&setting.measures[side], Polygons::new(&setting.parents[side]));
+    let top = if setting.is_lowercase() { measures.x_height } else { measures.cap_height };
+    let heights = (0..SCANS).map(|scan| mix(top, measures.baseline, (f64::from(scan) + 0.5) / f64::from(SCANS)));
+    let spans: Vec<_> = heights.filter_map(|y| polygons.span(y)).collect();
+    let left = quantile(spans.iter().map(|span| (span.0, 1.0)), FLANK)?;
+    Some([left, quantile(spans.iter().map(|span| (setting.advances[side] - span.1, 1.0)), FLANK)?])
+}
+
+/// From 0 for a glyph that is one stroke across, and so has no skeleton to stretch or shrink, to 1.
+fn roomy(size: f64, stroke: f64) -> f64 {
+    (size / stroke - 1.5).clamp(0.0, 1.0)
 }
 
 /// Takes a height in one font to the like height in another.
@@ -139,11 +155,9 @@ fn thickened(
             probes.iter().zip(&gains).map(|(probe, gain)| (gain / 2.0, probe.length * along(probe.normal).powi(4)));
         quantile(each, 0.5).unwrap_or(0.0)
     };
-    // A lone stem has no skeleton to shrink.
-    let roomy = |size: f64| (size / stroke - 1.5).clamp(0.0, 1.0);
     let growth = Vec2::new(
-        growth(|normal| normal.x) * roomy(bounds.width()),
-        growth(|normal| normal.y) * roomy(bounds.height()),
+        growth(|normal| normal.x) * roomy(bounds.width(), stroke),
+        growth(|normal| normal.y) * roomy(bounds.height(), stroke),
     );
     let top = if setting.is_lowercase() { to.x_height } else { to.cap_height };
     let inward = |at: f64, low: f64, high: f64| ((low + high - 2.0 * at) / (high - low).max(1.0)).clamp(-1.0, 1.0);

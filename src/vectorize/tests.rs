@@ -147,6 +147,13 @@ fn a_letter_taken_whole_gets_the_blends_stems_and_keeps_its_heights() {
 }
 
 #[test]
+fn the_other_parents_serifs_do_not_push_the_stems_of_a_whole_letter_outward() {
+    let case = Case::new("M200 0H1200V1400H1040V140H360V1400H200Z", "M0 0H1200V1400H1040V140H360V1400H200V80H0Z");
+    let whole = GlyphPlan::Chosen { side: 0, is_only: true }.draft(&case.setting(0.5), 0).outline;
+    assert_eq!(levels(&whole, |point| point.x), [200, 360, 1040, 1200]);
+}
+
+#[test]
 fn thinning_does_not_pinch_a_narrow_join_off() {
     let mut case =
         Case::new("M0 0H400L400 660L420 700L900 0H1400L460 720L1400 1400H900L420 760L400 780V1400H0Z", SANS_I);
