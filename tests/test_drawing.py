@@ -27,7 +27,7 @@ def test_each_method_draws_its_own_letters(outlines):
         assert 0.3 < likeness(a, b, WORD) < 0.995, (a.path, b.path)
 
 
-@pytest.mark.parametrize("option", [("--seed", 1), ("--steps", 6), ("--guidance", 3)])
+@pytest.mark.parametrize("option", [("--seed", 1), ("--steps", 1), ("--guidance", 3)])
 def test_the_sampler_options_change_the_drawing(option):
     pair = (BLACK, SCRIPT, "--chars", WORD)
     assert 0.7 < likeness(blend(*pair), blend(*pair, *option, out="other.ttf"), WORD) < 0.998
@@ -83,6 +83,15 @@ def test_a_two_storey_a_and_a_one_storey_a_are_never_smeared():
     faces = [blend(*pair, *choice, out=f"{i}.ttf") for i, choice in enumerate([(), ("--from-a=a",), ("--from-b=a",)])]
     assert faces[0].report["worth_a_look"] == "a"
     assert sorted(likeness(faces[0], face, "a") > 0.999 for face in faces[1:]) == [False, True]
+
+
+def test_the_critic_gives_up_flawed_blends_and_no_sound_ones():
+    def given_up(other):
+        faces = (blend(SANS, other, "--chars", LETTERS, "--method", method) for method in ("condition", "sketch"))
+        reviewed, unreviewed = (set(face.report["worth_a_look"]) for face in faces)
+        return len(reviewed - unreviewed)
+
+    assert given_up(BLACK) == 0 and 3 <= given_up(SCRIPT) <= 15
 
 
 def test_letters_move_evenly_through_a_sweep():

@@ -61,3 +61,17 @@ fn changes(engine: &Engine, inks: &[f32], sigma: f32, classes: &[i32]) -> Result
     let mended = denoise(engine, inks, sigma, classes, &Style::default())?;
     Ok(inks.iter().zip(mended).map(|(ink, mended)| (ink - mended).powi(2)).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Device;
+
+    #[test]
+    fn a_script_is_odder_than_a_sans_of_any_weight() {
+        let engine = Engine::new(Device::Builtin, None).unwrap();
+        let [script, regular, black] = ["DancingScript-Regular.otf", "Lato-Regular.ttf", "Lato-Black.ttf"]
+            .map(|name| oddness(&engine, &Font::open(format!("fonts/{name}")).unwrap()).unwrap());
+        assert!(script > regular.max(black) + 0.3, "{script} {regular} {black}");
+    }
+}

@@ -1,4 +1,4 @@
-//! Deterministic diffusion sampling (DDIM) from a noised sketch or from pure noise, by the paper's three approaches.
+//! Deterministic diffusion sampling (DDIM) from a noised draft or from pure noise, by the paper's three approaches.
 //!
 //! The denoiser estimates clean ink. That is linear in the noise estimate, so blending or guiding
 //! estimates here is the same as the paper's blending and guiding of noise.
