@@ -226,7 +226,15 @@ impl Pipeline<'_> {
                 && draft.is_some()
                 && matches!(planned.plan, Some(GlyphPlan::Matched(_)))
                 && shape.parents[0].topology() != shape.parents[1].topology();
-            let upright = if is_end || is_master { upright } else { vectorize::without_jogs(upright) };
+            let upright = match (&planned.plan, draft) {
+                _ if is_end || is_master => upright,
+                (Some(plan), Some(_)) => vectorize::without_jogs(plan.pruned(
+                    upright,
+                    drawing.filter(|_| follows_drawing),
+                    &setting(planned),
+                )),
+                _ => vectorize::without_jogs(upright),
+            };
             let leaning = upright.transformed(blended.lean());
             let outline = if is_master { leaning } else { vectorize::finish(&leaning, is_cut) };
             let is_doubtful = !is_end

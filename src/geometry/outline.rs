@@ -5,12 +5,14 @@ use kurbo::{
     Rect, Vec2,
 };
 
-use super::unit;
+use super::{fit_cubic, mix, unit};
 
 /// Segments shorter than this, in units, are repeated points.
 const DEGENERATE: f64 = 0.05;
 /// A curve whose handles lie this close to its chord, in units, is a line.
 const FLAT: f64 = 0.3;
+/// Steps in which a curve is sampled to be lengthened.
+const SAMPLES: u32 = 12;
 
 /// A cubic that remembers being a line, so that lines and curves interpolate alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,6 +61,32 @@ impl Segment {
     pub fn tangent(&self, t: f64) -> Vec2 {
         let found = unit(self.curve.deriv().eval(t.clamp(1e-4, 1.0 - 1e-4)).to_vec2());
         if found == Vec2::ZERO { unit(self.curve.p3 - self.curve.p0) } else { found }
+    }
+
+    /// The point at `t`, which beyond the ends runs on along their tangents.
+    pub fn at(&self, t: f64) -> Point {
+        let within = t.clamp(0.0, 1.0);
+        self.curve.eval(within) + (t - within) * self.velocity(t)
+    }
+
+    /// The derivative of [`Self::at`].
+    pub fn velocity(&self, t: f64) -> Vec2 {
+        if 0.0 < t && t < 1.0 { self.curve.deriv().eval(t).to_vec2() } else { self.tangent(t) * self.length() }
+    }
+
+    /// The stretch between two times of [`Self::at`].
+    pub fn part(&self, from: f64, to: f64) -> Self {
+        if [from, to] == [0.0, 1.0] {
+            *self
+        } else if self.is_line {
+            Self::line(self.at(from), self.at(to))
+        } else if from >= 0.0 && to <= 1.0 {
+            Self { curve: self.curve.subsegment(from..to), ..*self }
+        } else {
+            let points: Vec<_> =
+                (0..=SAMPLES).map(|at| self.at(mix(to, from, f64::from(at) / f64::from(SAMPLES)))).collect();
+            Self { curve: fit_cubic(&points, self.tangent(from), self.tangent(to)).0, ..*self }
+        }
     }
 
     /// The arc length, within a percent or two for a curve that turns a quarter or less.

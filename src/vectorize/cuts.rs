@@ -14,6 +14,9 @@ const MAX_DISTANCE: f64 = 13.0;
 const MAX_LENGTH: f64 = 16.0;
 /// What it is worth, in pixels, to cut from a corner, which leaves no stub.
 const AT_CORNER: f64 = 2.5;
+/// A cut between corners that runs on from both of their edges, to within this cosine, leaves a stem or a bowl whole.
+/// Its length counts only so much.
+const FLUSH: (f64, f64) = (0.94, 0.2);
 /// The most cuts in a glyph; one that needs more is a stencil.
 const MAX_CUTS: usize = 2;
 /// Searching takes the square of the nodes and of the pixels around, and textures have no such details.
@@ -92,27 +95,30 @@ fn best_cut(outline: &Outline, frame: &Frame, side: usize, gaps: &[Gap], opens: 
     for (probe, _) in ends.clone().iter().filter(|(probe, _)| {
         probe.spot.t * outline.contours[probe.spot.contour].segments[probe.spot.segment].length() < probe.length
     }) {
-        let segments = &outline.contours[probe.spot.contour].segments;
-        let (before, after) =
-            (&segments[(probe.spot.segment + segments.len() - 1) % segments.len()], &segments[probe.spot.segment]);
-        if before.tangent(1.0).cross(after.tangent(0.0)) < -0.3 {
-            let normal = -unit(before.tangent(1.0) + after.tangent(0.0)).turn_90();
-            ends.push((
-                Probe { spot: Spot { t: 0.0, ..probe.spot }, point: after.curve.p0, normal, ..*probe },
-                AT_CORNER,
-            ));
+        let spot = Spot { t: 0.0, ..probe.spot };
+        let [arriving, leaving] = tangents(outline, spot);
+        if arriving.cross(leaving) < -0.3 {
+            let normal = -unit(arriving + leaving).turn_90();
+            ends.push((Probe { spot, point: spot.on(outline), normal, ..*probe }, AT_CORNER));
         }
     }
     let mut options = Vec::new();
     for (index, (p, p_bonus)) in ends.iter().enumerate() {
         for (q, q_bonus) in ends[..index].iter().filter(|(q, _)| (p.spot.contour != q.spot.contour) == opens) {
             let (from, to, direction) = (to_field * p.point, to_field * q.point, unit(q.point - p.point));
-            if from.distance(to) < MAX_LENGTH && p.normal.dot(direction) < -0.3 && q.normal.dot(direction) > 0.3 {
+            let runs_on = |p: &Probe, q: &Probe| {
+                let (chord, [arriving, _], [_, leaving]) =
+                    (unit(q.point - p.point), tangents(outline, p.spot), tangents(outline, q.spot));
+                arriving.dot(chord).min(leaving.dot(chord)) > FLUSH.0
+            };
+            let is_flush = p_bonus * q_bonus > 0.0 && (runs_on(p, q) || runs_on(q, p));
+            let length = from.distance(to) * if is_flush { FLUSH.1 } else { 1.0 };
+            if length < MAX_LENGTH && p.normal.dot(direction) < -0.3 && q.normal.dot(direction) > 0.3 {
                 let unlike = gaps
                     .iter()
                     .map(|gap| gap.middle.distance(from.midpoint(to)) + 3.0 * gap.across.dot(unit(to - from)).abs());
                 let least = unlike.reduce(f64::min).filter(|least| *least < MAX_DISTANCE);
-                options.extend(least.map(|least| (least + from.distance(to) - p_bonus - q_bonus, p.spot, q.spot)));
+                options.extend(least.map(|least| (least + length - p_bonus - q_bonus, p.spot, q.spot)));
             }
         }
     }
@@ -120,6 +126,12 @@ fn best_cut(outline: &Outline, frame: &Frame, side: usize, gaps: &[Gap], opens: 
     let (pieces, counters) = outline.topology();
     let wanted = if opens { (pieces, counters - 1) } else { (pieces + 1, counters) };
     options.iter().take(20).map(|(_, p, q)| cut(outline, *p, *q)).find(|cut| cut.topology() == wanted)
+}
+
+/// The directions into and out of the node that starts a spot's segment.
+fn tangents(outline: &Outline, spot: Spot) -> [Vec2; 2] {
+    let segments = &outline.contours[spot.contour].segments;
+    [segments[(spot.segment + segments.len() - 1) % segments.len()].tangent(1.0), segments[spot.segment].tangent(0.0)]
 }
 
 /// Reconnects the outline along the line between two spots.

@@ -7,6 +7,7 @@ mod finish;
 mod fit;
 mod matching;
 mod plan;
+mod prune;
 mod restyle;
 mod serifs;
 mod strokes;

@@ -1,11 +1,12 @@
 //! Chooses a glyph's node structure once for a pair, so that λ moves only coordinates.
 
 use super::candidate::Candidate;
+use super::prune::pruned;
 use super::restyle::restyled;
 use super::template::Template;
 use super::track::Track;
 use super::{Draft, Setting, cuts};
-use crate::draw::Flow;
+use crate::draw::{Drawing, Flow};
 use crate::frame::Frame;
 use crate::geometry::Outline;
 use crate::source::Font;
@@ -93,6 +94,14 @@ impl GlyphPlan {
     pub fn suspect(&self) -> Option<(Outline, f64)> {
         let Self::Matched(Candidate { template, badness, .. }) = self else { return None };
         (*badness > SUSPECT).then(|| (template.at(0.5), FLAWED / badness))
+    }
+
+    /// An outline with the draft's nodes, without the flaws that matching left and the drawing mended.
+    pub fn pruned(&self, outline: Outline, drawing: Option<&Drawing>, setting: &Setting) -> Outline {
+        match self {
+            Self::Matched(Candidate { template, .. }) => pruned(outline, template, drawing, setting),
+            _ => outline,
+        }
     }
 
     /// Whether the glyph is that parent's own outline at the parent's end.

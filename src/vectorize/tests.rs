@@ -189,3 +189,33 @@ fn the_remnant_of_a_spur_is_smoothed_away_and_a_serif_is_not() {
     assert_eq!((levels(&stem, |point| point.x), stem.segments().count()), (vec![0, 160], 4));
     assert_eq!(without_jogs(outline(SLAB_I)), outline(SLAB_I));
 }
+
+/// The half-way blend after pruning by a drawing of the path.
+fn pruned(case: &Case, drawn: &str) -> Outline {
+    let (plan, setting) = (case.plan(), case.setting(0.5));
+    let drawing = Drawing { field: Field::new(&outline(drawn).transformed(setting.frame.to_field(0.5))), inset: 0.0 };
+    finish(&plan.pruned(plan.draft(&setting, 0).outline, Some(&drawing), &setting), false)
+}
+
+#[test]
+fn half_a_spur_goes_if_the_drawing_has_none_and_stays_if_it_has() {
+    let spurred = |tip: i32| format!("M200 0H360V640L{tip} 700L360 760V1400H200Z");
+    let case = Case::new(SANS_I, &spurred(500));
+    assert_eq!(levels(&pruned(&case, SANS_I), |point| point.x), [200, 360]);
+    assert_eq!(levels(&pruned(&case, &spurred(430)), |point| point.x), [200, 360, 430]);
+}
+
+#[test]
+fn half_a_serif_stays_even_where_the_drawing_has_none() {
+    let case = Case::new(SANS_I, "M120 0H440V40H360V1360H440V1400H120V1360H200V40H120Z");
+    assert_eq!(levels(&pruned(&case, SANS_I), |point| point.x), [160, 200, 360, 400]);
+}
+
+#[test]
+fn arms_are_cut_from_a_stem_along_its_edge() {
+    let joined = "M0 0H160V560L260 660L800 0H1000L380 780L960 1400H760L160 780V1400H0Z";
+    let apart = "M0 0H160V1400H0Z M220 720L800 0H1000L420 720L960 1400H760Z";
+    let blend = Case::new(joined, apart).blend(0.5);
+    let stem = blend.contours.iter().find(|contour| contour.bounds().x0 < 1.0).unwrap();
+    assert_eq!((blend.topology(), stem.bounds().x1), ((2, 0), 160.0));
+}
