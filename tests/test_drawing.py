@@ -9,7 +9,7 @@ from statistics import fmean
 import pytest
 from PIL import Image
 
-from helpers import BLACK, DISPLAY, GARALDE, LETTERS, ROOT, SANS, SCRIPT, SERIF, Face, blend, overlap, refusal, run
+from helpers import BLACK, DISPLAY, GARALDE, LETTERS, ROOT, SANS, SCRIPT, SERIF, Face, blend, edited, overlap, refusal, run
 
 WORD = "Hamburgefonstiv"
 
@@ -143,3 +143,15 @@ def test_a_chosen_construction_holds_for_accented_forms():
     pair = (SANS, DISPLAY, "--chars", "áą", "--lambda", 0.3, "--method", "geometric")
     plain, chosen = blend(*pair), blend(*pair, "--from-a", "a", out="chosen.ttf")
     assert max(overlap(plain.ink(c), chosen.ink(c)) for c in "áą") < 0.8
+
+
+def test_a_parent_of_capitals_does_not_stunt_ascenders_or_descenders():
+    def capitals(font):
+        for table in font["cmap"].tables:
+            table.cmap.update({ord(c): table.cmap[ord(c.upper())] for c in LETTERS})
+
+    made = blend(SANS, edited(SERIF, "capitals.ttf", capitals), "--chars", "dklpxH")
+    tops = {c: made.ink(c).bounds[3] for c in "dklxH"}
+    assert max(tops[c] for c in "dkl") - min(tops[c] for c in "dkl") < 2
+    assert tops["d"] > 1.25 * tops["x"] and tops["d"] > tops["H"]
+    assert made.ink("p").bounds[1] < 0.8 * Face(SANS).ink("p").bounds[1]

@@ -17,6 +17,8 @@ const BARRED: &str = "EFHLOTceo";
 const MAX_SLANT: f64 = 0.9;
 /// A slant under this (one degree) is tapering or a shaky hand.
 const MIN_SLANT: f64 = 0.0175;
+/// Short ascenders and descenders, as a share of another font's.
+const SHORT: f64 = 0.7;
 
 /// One side of a box, and the quantile of it to take over several letters.
 type Edge = (fn(Rect) -> f64, f64);
@@ -70,7 +72,8 @@ impl Measures {
 
     /// The measures with `share` of `a` and the rest of `b`.
     pub fn mix(a: &Self, b: &Self, share: f64) -> Self {
-        let mixed = |field: fn(&Self) -> f64| mix(field(a), field(b), share);
+        let (a, b) = (a.with_extenders_of(b), b.with_extenders_of(a));
+        let mixed = |field: fn(&Self) -> f64| mix(field(&a), field(&b), share);
         Self {
             slant: mixed(|m| m.slant),
             baseline: mixed(|m| m.baseline),
@@ -80,6 +83,20 @@ impl Measures {
             descender: mixed(|m| m.descender),
             stem: mixed(|m| m.stem),
             bar: mixed(|m| m.bar),
+        }
+    }
+
+    /// A font of capitals has no say in ascenders and descenders, which would come out stunted. It counts as having
+    /// short ones after the other's.
+    fn with_extenders_of(&self, other: &Self) -> Self {
+        if self.has_ascenders() || !other.has_ascenders() {
+            return *self;
+        }
+        let above_capitals = self.cap_height + other.ascender - other.cap_height;
+        Self {
+            ascender: above_capitals.max(self.x_height + SHORT * (other.ascender - other.x_height)),
+            descender: self.baseline + SHORT * (other.descender - other.baseline),
+            ..*self
         }
     }
 

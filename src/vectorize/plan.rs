@@ -19,6 +19,12 @@ const RIVAL: (f64, f64) = (0.42, 0.62);
 const STOREYED: &str = "agаªæ";
 /// The letters whose middle strokes may cross, which matches well except for the two loose ends.
 const CROSSED: &str = "Ww";
+/// A letter that is taller than its small capital by this share of the x-height has an ascender or a descender.
+const EXTENDER: f64 = 0.15;
+/// The letters within the x-height that are built unlike their capitals, and the badness up to which a font of capitals
+/// turns out to have the lowercase form.
+const TWO_CASED: &str = "aemnr";
+const SAME: f64 = 0.2;
 /// The badness that a cut adds, since the parents are known to differ there.
 const CUT: f64 = 0.3;
 /// From this badness on, the drawing has its full say.
@@ -34,8 +40,8 @@ const DOUBTFUL: f64 = 0.7;
 pub struct Kinship {
     /// False where gaps are one parent's style, as in a stencil, and all must be kept or none.
     pub(super) may_cut: bool,
-    /// One parent has capitals, small or not, where the other has lowercase.
-    pub(super) cases_differ: bool,
+    /// The x-heights, if one parent has capitals, small or not, where the other has lowercase.
+    pub(super) unlike_cases: Option<[f64; 2]>,
     /// How many times as thick the first parent's thin strokes are.
     pub(super) bolder: f64,
 }
@@ -51,7 +57,8 @@ impl Kinship {
         Self {
             may_cut,
             bolder: thin(a) / thin(b),
-            cases_differ: a.measures.has_ascenders() != b.measures.has_ascenders(),
+            unlike_cases: (a.measures.has_ascenders() != b.measures.has_ascenders())
+                .then(|| [a, b].map(|font| font.measures.x_height - font.measures.baseline)),
         }
     }
 }
@@ -80,8 +87,11 @@ impl GlyphPlan {
         let best = candidates.into_iter().min_by(|a, b| a.badness.total_cmp(&b.badness));
 
         let is_among = |letters: &str| character.is_some_and(|c| letters.contains(c));
+        let unlike_cases = kinship.unlike_cases.filter(|_| character.is_some_and(char::is_lowercase));
+        let heights = unlike_cases.map(|bodies| [0, 1].map(|side| parents[side].bounds().height() / bodies[side]));
         let is_one_letter = |best: &Candidate| match best.has_lone_limb {
-            _ if kinship.cases_differ && character.is_some_and(char::is_lowercase) => best.badness < RIVAL.0,
+            _ if heights.is_some_and(|[a, b]| (a - b).abs() > EXTENDER) => false,
+            _ if heights.is_some() => best.badness < if is_among(TWO_CASED) { SAME } else { RIVAL.0 },
             true if is_among(CROSSED) => false,
             true if is_among(STOREYED) => best.badness < RIVAL.0,
             false if is_among(STOREYED) => best.badness < RIVAL.1 + if is_cut { CUT } else { 0.0 },

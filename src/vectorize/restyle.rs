@@ -6,7 +6,7 @@ use super::Setting;
 use super::deform::Deformation;
 use super::strokes::{Probe, probes};
 use super::template::smoothed;
-use crate::geometry::{Outline, Polygons, Segment, mix, mix_boxes, onto, quantile};
+use crate::geometry::{Contour, Outline, Polygons, Segment, mix, mix_boxes, onto, quantile};
 use crate::source::{EM, Measures};
 
 /// The most that a glyph is narrowed or a lone stem widened, beyond the change in its height; and that others are widened.
@@ -23,6 +23,8 @@ const CONTRAST: f64 = 1.5;
 /// The most of a gap that each of its sides may fill, and of a stroke that each may take.
 const MAX_FILL: f64 = 0.3;
 const MAX_WEAR: f64 = 0.3;
+/// A piece is a dot if it is less than so many stems across.
+const DOT: f64 = 2.5;
 /// Passes: the first follows the fonts' stems and bars, and the others make up the glyph's weight.
 const PASSES: usize = 3;
 
@@ -48,7 +50,23 @@ pub fn restyled(outline: &Outline, smooth: &[Vec<bool>], side: usize, is_only: b
             lacking * (probe.depth / weight).min(if probe.is_stroke(stroke) { 1.3 } else { 1.0 })
         });
     }
-    result
+    with_round_dots(result, outline, from.stem, to.stem)
+}
+
+/// Undoes the widening of dots, which have no skeleton to stretch: each keeps its own proportions, or its width against
+/// the stems. `own` is the parent's outline.
+fn with_round_dots(mut outline: Outline, own: &Outline, own_stem: f64, stem: f64) -> Outline {
+    let is_dot = |own: &Contour| own.bounds().size().max_side() < DOT * own_stem;
+    if own.contours.iter().all(is_dot) || own.topology().1 > 0 {
+        return outline;
+    }
+    for (dot, own) in outline.contours.iter_mut().zip(&own.contours).filter(|(_, own)| is_dot(own)) {
+        let (bounds, own) = (dot.bounds(), own.bounds());
+        let width = bounds.width().min(own.width() * (bounds.height() / own.height()).max(stem / own_stem));
+        let narrowing = onto(bounds, Rect::from_center_size(bounds.center(), (width, bounds.height())));
+        *dot = dot.map(|point| narrowing * point);
+    }
+    outline
 }
 
 /// The outline in the blend's ink box, unless that would change what it is: a small capital H stays

@@ -52,7 +52,7 @@ impl Case {
 
     fn plan(&self) -> GlyphPlan {
         let kinship =
-            Kinship { may_cut: true, cases_differ: false, bolder: self.measures[0].bar / self.measures[1].bar };
+            Kinship { may_cut: true, unlike_cases: None, bolder: self.measures[0].bar / self.measures[1].bar };
         GlyphPlan::new(&self.parents, None, kinship, &self.setting(0.5).frame, &Flow::default())
     }
 
@@ -218,4 +218,13 @@ fn arms_are_cut_from_a_stem_along_its_edge() {
     let blend = Case::new(joined, apart).blend(0.5);
     let stem = blend.contours.iter().find(|contour| contour.bounds().x0 < 1.0).unwrap();
     assert_eq!((blend.topology(), stem.bounds().x1), ((2, 0), 160.0));
+}
+
+#[test]
+fn a_dot_is_not_widened_with_its_letter() {
+    let case = Case::new("M0 -400H500V1000H340V-260H0Z M340 1200H500V1360H340Z", "M0 0H1100V1000H940V140H0Z");
+    let setting = Setting { character: Some('j'), ..case.setting(0.5) };
+    let whole = GlyphPlan::Chosen { side: 0, is_only: false }.draft(&setting, 0).outline;
+    let dot = whole.contours.iter().map(|contour| contour.bounds()).find(|bounds| bounds.y0 > 1000.0).unwrap();
+    assert!(whole.bounds().width() > 700.0 && dot.width() < 1.05 * dot.height().max(160.0), "{whole:?}");
 }
