@@ -9,7 +9,22 @@ from statistics import fmean
 import pytest
 from PIL import Image
 
-from helpers import BLACK, DISPLAY, GARALDE, LETTERS, ROOT, SANS, SCRIPT, SERIF, Face, blend, edited, overlap, refusal, run
+from helpers import (
+    BLACK,
+    DISPLAY,
+    GARALDE,
+    LETTERS,
+    ROOT,
+    SANS,
+    SCRIPT,
+    SERIF,
+    Face,
+    blend,
+    edited,
+    overlap,
+    refusal,
+    run,
+)
 
 WORD = "Hamburgefonstiv"
 
