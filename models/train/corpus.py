@@ -79,10 +79,9 @@ class Corpus:
         """Fields in pixels, with one channel."""
         return self.fields[fonts, characters].float().unsqueeze(-3) * (REACH / 127)
 
-    def pairs(self, count: int) -> tuple[Tensor, Tensor]:
-        """Two fonts' forms of the same characters, stretched toward each other as the product's frame does."""
-        characters = self.characters(count)
-        a, b = (self.glyphs(self.fonts(characters), characters) for _ in range(2))
+    def pairs(self, fonts: Tensor, characters: Tensor) -> tuple[Tensor, Tensor]:
+        """Each glyph and another font's form of it, stretched toward each other as the product's frame does."""
+        a, b = (self.glyphs(each, characters) for each in (fonts, self.fonts(characters)))
         size_a, size_b = extent(a), extent(b)
         least = torch.maximum(size_a, size_b) / torch.tensor([1.3, 1.69], device=a.device)
         size_a, size_b = torch.maximum(size_a, least), torch.maximum(size_b, least)

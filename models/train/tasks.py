@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from corpus import Corpus, jittered
-from damage import damaged
+from damage import damaged, grafted
 from nets import (
     CAPITALS,
     FLOW,
@@ -76,7 +77,8 @@ class Align(Task):
         self.register_buffer("grid", pixel_centres(SIDE), persistent=False)
 
     def loss(self, corpus: Corpus, batch: int) -> tuple[Tensor, Tensor]:
-        a, b = corpus.pairs(batch)
+        characters = corpus.characters(batch)
+        a, b = corpus.pairs(corpus.fonts(characters), characters)
         flow, loss = a.new_zeros(batch, 2, FLOW, FLOW), a.new_zeros(())
         for _ in range(3):
             flow = self.aligner(a, b, flow.detach())
@@ -100,8 +102,9 @@ class Denoise(Task):
         self.styles = torch.empty(0)
 
     @torch.no_grad()
-    def prepare(self, corpus: Corpus, encoder: Encoder) -> None:
+    def prepare(self, corpus: Corpus, encoder: Encoder, aligner: Aligner) -> None:
         """Computes each font's style vector and each class's mean ink."""
+        self.grafted = partial(grafted, aligner=aligner)
         styles, total = [], torch.zeros_like(self.denoiser.mean[:-1])
         for font, present in enumerate(corpus.present):
             inks = ink(corpus.glyphs(torch.tensor(font), torch.arange(NULL_CLASS)))
@@ -113,14 +116,18 @@ class Denoise(Task):
     def loss(self, corpus: Corpus, batch: int) -> tuple[Tensor, Tensor]:
         characters = corpus.characters(batch)
         fonts = corpus.fonts(characters)
-        fields = jittered(corpus.glyphs(fonts, characters))
-        clean = ink(fields)
         # Most noise levels are those that blending uses; the tail serves sampling from pure noise.
-        sigma = (0.7 + 1.05 * torch.randn(batch, device=clean.device)).exp().clamp(0.3, 40)
+        sigma = (0.7 + 1.05 * torch.randn(batch, device=fonts.device)).exp().clamp(0.3, 40)
         level = sigma[:, None, None, None]
         # The lowest levels see no damage, or the last step would hedge and leave soft edges.
-        is_damaged = at_times(0.6, fonts) & (sigma > 0.9)
-        start = torch.where(is_damaged[:, None, None, None], ink(damaged(fields)), clean)
+        is_damaged = at_times(0.65, fonts) & (sigma > 0.9)
+        fields = jittered(corpus.glyphs(fonts, characters))
+        start = torch.where(is_damaged[:, None, None, None], damaged(fields), fields)
+        # A fixed number, since kernels are compiled for each size of batch.
+        grafts = is_damaged.argsort(descending=True, stable=True)[: (batch + 3) // 4]
+        fields[grafts], others = corpus.pairs(fonts[grafts], characters[grafts])
+        start[grafts] = self.grafted(fields[grafts], others)
+        start, clean = ink(start), ink(fields)
         unguided = at_times(0.08, fonts)
         classes = torch.where(unguided | at_times(0.05, fonts), NULL_CLASS, characters)
         # A little of another font's style, so that the vector is a guide and not a font's name.

@@ -16,7 +16,7 @@ import torch
 
 from corpus import Corpus
 from muon import Optimizer
-from tasks import TASKS, Denoise, Style, T, Task, load
+from tasks import TASKS, Align, Denoise, Style, T, Task, load
 
 WARM_UP = 100  # steps
 COOL_DOWN = 0.5  # the share of the run over which the rate falls to nothing
@@ -47,6 +47,13 @@ def start_from(task: T, models: Path) -> T:
     return task
 
 
+def finished(task: T, options: argparse.Namespace) -> T:
+    """A task that another builds on: as these runs trained it, or else as it was exported."""
+    checkpoint = options.runs / f"{type(task).__name__.lower()}.pt"
+    is_exported = options.start_from and not checkpoint.exists()
+    return (start_from(task, options.start_from) if is_exported else load(task, checkpoint)).eval().to(options.device)
+
+
 @torch.no_grad()
 def validate(task: Task, corpus: Corpus) -> list[float]:
     """The loss and overlap of the same batches each time."""
@@ -65,10 +72,7 @@ def main() -> None:
     corpus, held_out = (Corpus(options.fields, device, validation) for validation in (False, True))
     task = TASKS[options.task]().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if isinstance(task, Denoise):
-        trained = options.runs / "style.pt"
-        shipped = options.start_from and not trained.exists()
-        style = start_from(Style(), options.start_from) if shipped else load(Style(), trained)
-        task.prepare(corpus, style.eval().encoder.to(device))
+        task.prepare(corpus, finished(Style(), options).encoder, finished(Align(), options).aligner)
     if options.start_from:
         start_from(task, options.start_from)
     average, optimizer = copy.deepcopy(task).eval(), Optimizer(task)

@@ -31,7 +31,7 @@ const CUT: f64 = 0.3;
 const UNLIKE: f64 = 0.5;
 /// From this badness on, the critic is asked; and from this product of badness and flaw on, the match is given up.
 const SUSPECT: f64 = 0.3;
-const FLAWED: f64 = 0.09;
+const FLAWED: f64 = 0.078;
 /// From this badness on, a glyph is worth a look.
 const DOUBTFUL: f64 = 0.7;
 
