@@ -86,8 +86,8 @@ impl Measures {
         }
     }
 
-    /// A font of capitals has no say in ascenders and descenders, which would come out stunted. It counts as having
-    /// short ones after the other's.
+    /// A font of capitals would stunt the ascenders and descenders of a blend, so it counts as having short ones after
+    /// the other's.
     fn with_extenders_of(&self, other: &Self) -> Self {
         if self.has_ascenders() || !other.has_ascenders() {
             return *self;

@@ -13,6 +13,8 @@ use crate::source::Font;
 
 /// From this badness on, the parents build the letter differently.
 const DIFFERENT: f64 = 1.2;
+/// The same where they do so however well they match.
+const NEVER: f64 = f64::NEG_INFINITY;
 /// The same for a letter that is known to have two constructions, with more evidence of that and without.
 const RIVAL: (f64, f64) = (0.42, 0.62);
 /// The letters that have a one-storey and a two-storey form.
@@ -63,6 +65,25 @@ impl Kinship {
     }
 }
 
+/// The badness from which the parents count as building a letter differently. It falls with other evidence of that.
+fn tolerance(parents: &[Outline; 2], character: Option<char>, kinship: Kinship, has_lone_limb: bool) -> f64 {
+    let is_among = |letters: &str| character.is_some_and(|c| letters.contains(c));
+    if let Some(x_heights) = kinship.unlike_cases.filter(|_| character.is_some_and(char::is_lowercase)) {
+        let [a, b] = [0, 1].map(|side| parents[side].bounds().height() / x_heights[side]);
+        return match (a - b).abs() > EXTENDER {
+            true => NEVER,
+            false if is_among(TWO_CASED) => SAME,
+            false => RIVAL.0,
+        };
+    }
+    match has_lone_limb {
+        true if is_among(CROSSED) => NEVER,
+        true if is_among(STOREYED) => RIVAL.0,
+        false if is_among(STOREYED) => RIVAL.1 + if parents[0].topology() == parents[1].topology() { 0.0 } else { CUT },
+        _ => DIFFERENT,
+    }
+}
+
 pub enum GlyphPlan {
     /// Both parents' contours, matched.
     Matched(Candidate),
@@ -86,18 +107,8 @@ impl GlyphPlan {
         };
         let best = candidates.into_iter().min_by(|a, b| a.badness.total_cmp(&b.badness));
 
-        let is_among = |letters: &str| character.is_some_and(|c| letters.contains(c));
-        let unlike_cases = kinship.unlike_cases.filter(|_| character.is_some_and(char::is_lowercase));
-        let heights = unlike_cases.map(|bodies| [0, 1].map(|side| parents[side].bounds().height() / bodies[side]));
-        let is_one_letter = |best: &Candidate| match best.has_lone_limb {
-            _ if heights.is_some_and(|[a, b]| (a - b).abs() > EXTENDER) => false,
-            _ if heights.is_some() => best.badness < if is_among(TWO_CASED) { SAME } else { RIVAL.0 },
-            true if is_among(CROSSED) => false,
-            true if is_among(STOREYED) => best.badness < RIVAL.0,
-            false if is_among(STOREYED) => best.badness < RIVAL.1 + if is_cut { CUT } else { 0.0 },
-            _ => best.badness < DIFFERENT,
-        };
-        best.filter(is_one_letter).map_or(Self::Either, Self::Matched)
+        best.filter(|best| best.badness < tolerance(parents, character, kinship, best.has_lone_limb))
+            .map_or(Self::Either, Self::Matched)
     }
 
     /// The half-way blend and the flaw that it may have, if the match was strained enough to need a second opinion.
