@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::error::Result;
-use crate::layout::Typeface;
 use crate::output::{self, Destination, Format, Stamp};
 use crate::raster::SIDE;
+use crate::typeface::Typeface;
 
 /// A new font in memory.
 pub struct Blend {

@@ -23,7 +23,6 @@ mod engine;
 mod error;
 mod frame;
 mod geometry;
-mod layout;
 mod lead;
 mod options;
 mod output;
@@ -32,6 +31,7 @@ mod pipeline;
 mod raster;
 mod repertoire;
 mod source;
+mod typeface;
 mod vectorize;
 
 pub use blend::Blend;

@@ -7,12 +7,12 @@ use crate::blender::Blender;
 use crate::draw::ALPHABET;
 use crate::error::{Error, Result};
 use crate::geometry::Outline;
-use crate::layout::{Identity, KerningClasses, Master, Recipe, Typeface};
 use crate::options::Options;
 use crate::output::Stamp;
 use crate::pipeline::{Drawn, Pipeline, Plans, Stage};
 use crate::repertoire::{LeftOut, Repertoire, Side};
 use crate::source::{Embedding, Font};
+use crate::typeface::{Identity, KerningClasses, Master, Recipe, Typeface};
 
 /// The λ of a variable font's masters.
 const MASTERS: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];

@@ -8,8 +8,8 @@ use write_fonts::types::Tag;
 use super::Built;
 use super::sfnt::{Ink, union};
 use crate::geometry::Outline;
-use crate::layout::Typeface;
 use crate::source::EM;
+use crate::typeface::Typeface;
 
 /// The number of the first string that is not a standard one.
 const FIRST_STRING: i32 = 391;

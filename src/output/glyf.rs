@@ -18,7 +18,7 @@ use write_fonts::types::GlyphId;
 use super::sfnt::{Ink, union};
 use super::{Built, variations};
 use crate::geometry::{Outline, Polygons};
-use crate::layout::{Master, Typeface};
+use crate::typeface::{Master, Typeface};
 
 /// How far quadratics may stray from the cubics, in units: a thousandth of an em, as font compilers allow.
 const TOLERANCE: f64 = 2.0;

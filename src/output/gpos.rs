@@ -18,7 +18,7 @@ use write_fonts::types::Tag;
 use super::Built;
 use super::lookups::{id, lists};
 use super::variations::metric;
-use crate::layout::{Glyph, Master, Typeface};
+use crate::typeface::{Glyph, Master, Typeface};
 
 /// Pairs of classes in a subtable, at most: it then stays within the reach of 16-bit offsets.
 const CELLS: usize = 4000;

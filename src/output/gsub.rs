@@ -14,7 +14,7 @@ use write_fonts::tables::variations::ivs_builder::VariationStoreBuilder;
 
 use super::lookups::{id, lists};
 use super::{Built, variations};
-use crate::layout::Typeface;
+use crate::typeface::Typeface;
 
 pub fn add(font: &mut FontBuilder, typeface: &Typeface) -> Built<()> {
     let (ligatures, (range, swaps)) = (&typeface.default_master().ligatures, &typeface.alternates);

@@ -11,8 +11,8 @@ use write_fonts::types::{FWord, Fixed, LongDateTime, Version16Dot16};
 
 use super::Built;
 use super::sfnt::Ink;
-use crate::layout::Typeface;
 use crate::source::EM;
+use crate::typeface::Typeface;
 
 /// 2027-01-01 in seconds since 1904. A fixed date keeps the same recipe the same bytes.
 const DATE: i64 = 3_881_606_400;

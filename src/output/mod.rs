@@ -25,7 +25,7 @@ pub use proof::{GalleryItem, Stop, gallery, proof_page, specimen};
 pub use stamp::Stamp;
 
 use crate::error::{Error, Result};
-use crate::layout::Typeface;
+use crate::typeface::Typeface;
 
 /// A kind of font file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

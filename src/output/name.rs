@@ -4,7 +4,7 @@ use write_fonts::tables::name::{Name, NameRecord};
 use write_fonts::types::NameId;
 
 use super::Stamp;
-use crate::layout::Identity;
+use crate::typeface::Identity;
 
 pub const VERSION: &str = concat!("Version 1.000; fontblend ", env!("CARGO_PKG_VERSION"));
 

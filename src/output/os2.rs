@@ -8,8 +8,8 @@ use write_fonts::types::Tag;
 
 use super::headers::UNDERLINE_THICKNESS;
 use super::sfnt::Ink;
-use crate::layout::Typeface;
 use crate::source::EM;
+use crate::typeface::Typeface;
 
 /// Each code page's bit, and letters that only a font which covers it has.
 const CODE_PAGES: [(u8, &str); 11] = [

@@ -7,7 +7,7 @@ use write_fonts::tables::cmap::Cmap;
 use write_fonts::types::GlyphId;
 
 use super::{Built, Stamp, cff, glyf, gpos, gsub, headers, name, os2, stat, variations};
-use crate::layout::Typeface;
+use crate::typeface::Typeface;
 
 /// CFF numbers its names up to 65,000, after 393 of its own.
 const MAX_GLYPHS: usize = 64_600;

@@ -5,7 +5,7 @@ use write_fonts::types::{Fixed, NameId, Tag};
 
 use super::name::Labels;
 use super::variations::{AXIS, AXIS_NAME, instance_name};
-use crate::layout::Typeface;
+use crate::typeface::Typeface;
 
 /// None for a static style that is more than a weight and a slope, which Windows would then misname.
 pub fn table(typeface: &Typeface, labels: &mut Labels) -> Option<Stat> {

@@ -8,8 +8,8 @@ use norad::{AffineTransform, Anchor, Component, ContourPoint, FontInfo, Name, Po
 
 use super::{Built, Stamp, headers, lookups, name};
 use crate::geometry::{Contour, turn};
-use crate::layout::{Glyph, Master, Typeface};
 use crate::source::EM;
+use crate::typeface::{Glyph, Master, Typeface};
 
 /// A join that turns less than this, in radians, is marked smooth.
 const SMOOTH: f64 = 0.06;

@@ -13,7 +13,7 @@ use write_fonts::types::{F2Dot14, Fixed, Tag};
 
 use super::Built;
 use super::name::Labels;
-use crate::layout::{Master, Typeface};
+use crate::typeface::{Master, Typeface};
 
 pub const AXIS: Tag = Tag::new(b"BLND");
 pub const AXIS_NAME: &str = "Blend";
