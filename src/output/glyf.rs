@@ -23,6 +23,11 @@ use crate::typeface::{Master, Typeface};
 /// How far quadratics may stray from the cubics, in units: a thousandth of an em, as font compilers allow.
 const TOLERANCE: f64 = 2.0;
 
+/// The most points in a glyph, which counts them in 16 bits with four of its own. Its variations count their bytes in
+/// 16 bits too, and a point's take up to five.
+const MAX_POINTS: usize = 0xFFFF - 4;
+const MAX_VARYING_POINTS: usize = 0xFFFF / 5 - 4;
+
 /// One glyph's contours in one master.
 type Contours = Vec<Vec<CurvePoint>>;
 
@@ -32,6 +37,14 @@ pub fn add(font: &mut FontBuilder, typeface: &Typeface) -> Built<Ink> {
         |index: usize| typeface.masters.iter().map(|master| &master.glyphs[index].outline).collect::<Vec<_>>();
     let glyphs: Vec<Vec<Contours>> =
         (0..master.glyphs.len()).into_par_iter().map(|index| quadratic(&outlines(index))).collect();
+    let most = if typeface.is_variable() { MAX_VARYING_POINTS } else { MAX_POINTS };
+    for (index, glyph) in master.glyphs.iter().enumerate() {
+        let points = |glyph: usize| glyphs[glyph][default].iter().map(Vec::len).sum::<usize>();
+        if points(index) > most || glyph.components.iter().map(|part| points(part.0)).sum::<usize>() > MAX_POINTS {
+            let (name, kind) = (&glyph.name, if typeface.is_variable() { "a variable" } else { "a TrueType" });
+            return Err(format!("the glyph {name} has more than the {most} points that {kind} font allows").into());
+        }
+    }
     let all_boxes: Vec<_> =
         typeface.masters.iter().enumerate().map(|(at, master)| boxes(master, |glyph| &glyphs[glyph][at])).collect();
     let mut builder = GlyfLocaBuilder::new();

@@ -94,13 +94,18 @@ fn kerning(master: &Master, font: &mut norad::Font) -> Built<()> {
     Ok(())
 }
 
+/// XML cannot hold these characters, even escaped.
+fn text(text: &str) -> Option<String> {
+    Some(text.replace(|c: char| c < ' ' && !"\t\n\r".contains(c) || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "\u{FFFD}"))
+}
+
 fn info(typeface: &Typeface) -> Built<FontInfo> {
     let (identity, master) = (&typeface.identity, typeface.default_master());
     let (measures, line) = (master.measures, master.line);
     Ok(FontInfo {
-        family_name: Some(identity.family.clone()),
-        style_name: Some(identity.style.name.clone()),
-        style_map_family_name: Some(identity.linked_family()),
+        family_name: text(&identity.family),
+        style_name: text(&identity.style.name),
+        style_map_family_name: text(&identity.linked_family()),
         style_map_style_name: Some(match (identity.style.is_bold(), identity.style.is_italic) {
             (false, false) => StyleMapStyle::Regular,
             (true, false) => StyleMapStyle::Bold,
@@ -111,9 +116,9 @@ fn info(typeface: &Typeface) -> Built<FontInfo> {
         version_major: Some(1),
         version_minor: Some(0),
         open_type_name_version: Some(name::VERSION.into()),
-        copyright: Some(identity.copyright.clone()),
-        open_type_name_description: Some(identity.description.clone()),
-        open_type_name_license: Some(identity.licence.clone()),
+        copyright: text(&identity.copyright),
+        open_type_name_description: text(&identity.description),
+        open_type_name_license: text(&identity.licence),
         open_type_name_license_url: identity.licence_url.map(Into::into),
         open_type_os2_type: Some((0..16).filter(|bit| identity.fs_type >> bit & 1 == 1).collect()),
         open_type_os2_weight_class: Some(identity.style.weight_class.into()),
