@@ -2,14 +2,31 @@
 
 import itertools
 import json
+import plistlib
 import subprocess
 from pathlib import Path
 
 import pytest
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 from fontTools.varLib.instancer import instantiateVariableFont
 
-from helpers import BLACK, DISPLAY, GARALDE, MONO, QUICK, SANS, SERIF, Face, blend, edited, overlap, refusal, run
+from helpers import (
+    BLACK,
+    DISPLAY,
+    GARALDE,
+    LETTERS,
+    MONO,
+    QUICK,
+    SANS,
+    SERIF,
+    Face,
+    blend,
+    edited,
+    overlap,
+    refusal,
+    run,
+)
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +56,7 @@ def test_advances_and_kerning_are_the_weighted_mean_of_the_parents(whole):
     texts = ["AÀFLPTVWYarvyé.,“7 ", "ГТАУЧаеду,", "ΑΓΤΥαο"]
     pairs = ["".join(pair) for text in texts for pair in itertools.product(set(text) & whole.characters, repeat=2)]
     wanted = {pair: 0.4 * a.kerning(pair) + 0.6 * b.kerning(pair) for pair in pairs}
+    wanted = {pair: value if abs(value) >= 2.75 else 0 for pair, value in wanted.items()}  # less cannot be seen
     assert sum(map(bool, wanted.values())) > 150
     assert {pair: whole.kerning(pair) for pair in pairs} == pytest.approx(wanted, abs=0.5)
     assert whole.width("H") == pytest.approx(0.4 * a.width("H") + 0.6 * b.width("H"), abs=0.5)
@@ -158,3 +176,27 @@ def test_a_variable_font_passes_through_the_static_blends():
             assert min(overlap(face.ink(c), static.ink(c)) for c in (*"AVRaém", "fi")) > least, value
     assert variable.name(1) != static.name(1)
     assert ".ttf or .woff2" in refusal(SANS, GARALDE, "--variable", "-o", "variable.otf", code=2)
+
+
+def test_a_glyph_with_too_many_points_to_vary_is_refused_by_name():
+    def saw(font):
+        pen = TTGlyphPen(None)
+        for row in range(66):
+            pen.moveTo((0, 240 * row - 8000))
+            for tooth in range(1, 298):
+                pen.lineTo((40 * tooth, 240 * row - 7960 + 30 * (tooth % 2)))
+            pen.lineTo((12000, 240 * row - 8100))
+            pen.closePath()
+        font["glyf"]["period"] = pen.glyph()
+
+    saws = edited(SANS, "saw.ttf", saw, keep=LETTERS + ".")
+    line = refusal(saws, saws, "--variable", "--method", "geometric", "--chars", ".", "--from-a", ".", "-o", "v.ttf")
+    assert "period has more than" in line and "variable font" in line
+
+
+def test_a_ufo_holds_no_character_that_xml_forbids():
+    notice = edited(SANS, "notice.ttf", lambda font: font["name"].setName("© \uffff\ufffe me", 0, 3, 1, 0x409))
+    assert run(notice, SERIF, *QUICK, "-o", "x.ufo").returncode == 0
+    assert " me" in plistlib.loads(Path("x.ufo/fontinfo.plist").read_bytes())["copyright"]
+    assert run(SANS, SERIF, "--name", "A\uffffB", *QUICK, "-o", "y.ufo").returncode == 0
+    assert plistlib.loads(Path("y.ufo/fontinfo.plist").read_bytes())["familyName"] == "A\ufffdB"
