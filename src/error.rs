@@ -22,6 +22,17 @@ pub enum Error {
         /// What is wrong with it.
         problem: String,
     },
+    /// A parent's vendor restricts it, and [`Options::allow_restricted`](crate::Options) is not set.
+    #[error("{}: its vendor marks it as restricted", .0.display())]
+    Restricted(PathBuf),
+    /// An output would replace something that may be somebody's work, and that was not forced.
+    #[error("cannot write {}: {problem}", path.display())]
+    Occupied {
+        /// The output.
+        path: PathBuf,
+        /// Why it was kept.
+        problem: String,
+    },
     /// An output could not be written. Whatever was at its path is still there.
     #[error("cannot write {}: {problem}", path.display())]
     Write {

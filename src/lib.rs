@@ -30,6 +30,7 @@ mod pair;
 mod pipeline;
 mod raster;
 mod repertoire;
+mod setting;
 mod source;
 mod typeface;
 mod vectorize;
@@ -43,6 +44,7 @@ pub use options::{Method, Options, Outlines};
 pub use output::{Destination, Format, Stamp};
 pub use pair::{Pair, Progress};
 pub use repertoire::LeftOut;
+pub use setting::{Kind, Role, Setting, Settings, Value, read_share, tidy_share};
 pub use source::{Font, Instance};
 
 /// Specimens and web pages that show blends.

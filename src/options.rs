@@ -1,96 +1,70 @@
 //! The recipe of a blend, apart from its parents and λ.
 
 use std::collections::BTreeSet;
-
-use clap::ValueEnum;
+use std::ops::RangeInclusive;
 
 use crate::error::{Error, Result};
+use crate::setting::{choices, options};
 
-/// How the in-between letters are drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Method {
-    /// Diffusion with the parents' style vectors blended
-    #[default]
-    Condition,
-    /// Diffusion with each parent's prediction blended
-    Noise,
-    /// Diffusion from the union of both letters, with no style
-    Image,
-    /// FANnet's decoder on the blended style vector
-    Fannet,
-    /// The aligner alone
-    Sketch,
-    /// No model: the fast preview
-    Geometric,
-}
+/// The shares of the first parent that a blend may have.
+pub const SHARES: RangeInclusive<f64> = 0.0..=1.0;
 
-impl std::fmt::Display for Method {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
+choices! {
+    /// How the in-between letters are drawn.
+    Method {
+        /// Diffusion with the parents' style vectors blended
+        Condition = "condition",
+        /// Diffusion with each parent's prediction blended
+        Noise = "noise",
+        /// Diffusion from the union of both letters, with no style
+        Image = "image",
+        /// FANnet's decoder on the blended style vector
+        Fannet = "fannet",
+        /// The aligner alone
+        Sketch = "sketch",
+        /// No model: the fast preview
+        Geometric = "geometric",
     }
 }
 
-/// How drawings become curves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Outlines {
-    /// The parents' own curves, fitted to the drawing
-    #[default]
-    Fitted,
-    /// The drawing's edge, traced
-    Traced,
-}
-
-/// Everything that shapes a blend except its parents and λ. Start from [`Options::default`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Options {
-    /// How the letters are drawn.
-    pub method: Method,
+choices! {
     /// How drawings become curves.
-    pub outlines: Outlines,
-    /// Chooses the noise from which diffusion starts.
-    pub seed: u64,
-    /// Denoising steps, from 1 to 1,000.
-    pub steps: u32,
-    /// The classifier-free guidance scale, from 0 to 20; at 1 it costs no second pass.
-    pub guidance: f32,
-    /// Sample as the paper does: with no aligner and no sketch, from pure noise or from the noised union of the
-    /// parents. [`Options::published`] sets the rest of its recipe too.
-    pub as_published: bool,
-    /// The characters to blend, or all that both parents draw. The space is always there.
-    pub chars: Option<BTreeSet<char>>,
-    /// Characters that take the first parent's construction.
-    pub from_a: BTreeSet<char>,
-    /// Characters that take the second parent's construction.
-    pub from_b: BTreeSet<char>,
-    /// The family name; by default one is made up from the recipe.
-    pub name: Option<String>,
-    /// The style name; by default it is inferred from the parents.
-    pub style: Option<String>,
-    /// Accept a parent whose vendor restricts embedding.
-    pub allow_restricted: bool,
-    /// Keep the models' images in the blend.
-    pub keep_drawings: bool,
+    Outlines {
+        /// The parents' own curves, fitted to the drawing
+        Fitted = "fitted",
+        /// The drawing's edge, traced
+        Traced = "traced",
+    }
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            method: Method::default(),
-            outlines: Outlines::default(),
-            seed: 0,
-            steps: 3,
-            guidance: 1.0,
-            as_published: false,
-            chars: None,
-            from_a: BTreeSet::new(),
-            from_b: BTreeSet::new(),
-            name: None,
-            style: None,
-            allow_restricted: false,
-            keep_drawings: false,
-        }
-    }
+// An entry here is also a flag, a key of recipes and a column of lists. Its type is a `setting::Value`.
+options! {
+    /// The family name; by default one is made up from the recipe.
+    name: Option<String> = None, Design;
+    /// The style name, such as "Bold Italic"; by default it is inferred from the parents.
+    style: Option<String> = None, Design;
+    /// How the letters are drawn.
+    method: Method = Method::default(), Design;
+    /// Blend only these characters: text, or ranges such as U+20-7E,U+20AC.
+    /// The space is always there.
+    chars: Option<BTreeSet<char>> = None, Design;
+    /// Build these characters as the first font does.
+    from_a: BTreeSet<char> = BTreeSet::new(), Fix;
+    /// Build these characters as the second font does.
+    from_b: BTreeSet<char> = BTreeSet::new(), Fix;
+    /// Accept a parent that its vendor marks as restricted.
+    allow_restricted: bool = false, Permission;
+    /// How drawings become curves.
+    outlines: Outlines = Outlines::default(), Expert;
+    /// Chooses the noise from which diffusion starts.
+    seed: u64 = 0, Expert;
+    /// Denoising steps, from 1 to 1,000.
+    steps: u32 = 3, Expert;
+    /// The classifier-free guidance scale, from 0 to 20; any but 1 doubles the denoiser's work.
+    guidance: f32 = 1.0, Expert;
+    /// Sample as the paper does: from pure noise in 16 steps, with guidance 3, and traced.
+    /// This field only leaves out the aligner and the sketch; [`Options::published`] sets the rest.
+    as_published: bool = false, Expert;
 }
 
 impl Options {
@@ -125,7 +99,7 @@ impl Options {
         } else if let Some(both) = self.from_a.intersection(&self.from_b).next() {
             format!("{both:?} cannot come from both parents")
         } else if let Some(name) = [&self.name, &self.style].into_iter().flatten().find(|name| !is_name(name)) {
-            format!("{name:?} cannot be a name: it needs a letter or a digit, and no control character")
+            format!("{name:?} cannot be a name: it needs a letter or a digit, and no control character or noncharacter")
         } else {
             return Ok(());
         };
@@ -134,5 +108,7 @@ impl Options {
 }
 
 fn is_name(name: &str) -> bool {
-    name.chars().any(char::is_alphanumeric) && !name.chars().any(char::is_control)
+    // XML, and so a UFO, cannot hold the two noncharacters.
+    let is_banned = |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+    name.chars().any(char::is_alphanumeric) && !name.chars().any(is_banned)
 }

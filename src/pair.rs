@@ -1,7 +1,5 @@
 //! Two parents and the work that all their blends share.
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use crate::blend::Blend;
 use crate::blender::Blender;
 use crate::draw::ALPHABET;
@@ -12,7 +10,7 @@ use crate::output::Stamp;
 use crate::pipeline::{Drawn, Pipeline, Plans, Stage};
 use crate::repertoire::{LeftOut, Repertoire, Side};
 use crate::source::{Embedding, Font};
-use crate::typeface::{Identity, KerningClasses, Master, Recipe, Typeface};
+use crate::typeface::{Identity, Ingredients, KerningClasses, Master, Typeface};
 
 /// The λ of a variable font's masters.
 const MASTERS: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -38,9 +36,7 @@ impl<'a> Pair<'a> {
         if let Some(font) =
             fonts.iter().find(|font| font.info.embedding == Embedding::Restricted && !options.allow_restricted)
         {
-            return Err(font.error(
-                "its vendor marks it as restricted; if your licence lets you modify it, pass --allow-restricted",
-            ));
+            return Err(Error::Restricted(font.path().into()));
         }
         let repertoire = Repertoire::new(fonts, options.chars.as_ref(), ALPHABET)?;
         if repertoire.entries.iter().all(|entry| entry.shape().is_none()) {
@@ -67,18 +63,17 @@ impl<'a> Pair<'a> {
 
     /// The `Family-Style` of the blend at `lambda`, or of the variable font for `None`. It is safe as a file name.
     pub fn file_stem(&self, lambda: Option<f64>) -> Result<String> {
-        Ok(Identity::new(&self.recipe(lambda))?.file_stem())
+        Ok(Identity::new(&self.ingredients(lambda))?.file_stem())
     }
 
     /// Such as "40% Lato + 60% Spectral".
     pub fn summary(&self, lambda: Option<f64>) -> String {
-        self.recipe(lambda).summary()
+        self.ingredients(lambda).summary()
     }
 
     /// What [`Stamp::fingerprint`] will be, so that a font which is up to date need not be made again.
     pub fn fingerprint(&self, lambda: Option<f64>) -> String {
-        let made_of = (self.recipe(lambda).digest(), self.blender.engine.digest(), env!("CARGO_PKG_VERSION"));
-        format!("{:016x}", xxh3_64(format!("{made_of:?}").as_bytes()))
+        self.ingredients(lambda).fingerprint(&self.blender.engine)
     }
 
     /// The font that has the share `lambda`, from 0 to 1, of the first parent.
@@ -95,12 +90,12 @@ impl<'a> Pair<'a> {
         self.make(None)
     }
 
-    fn recipe(&self, share: Option<f64>) -> Recipe<'_> {
-        Recipe { fonts: self.fonts, options: &self.options, share }
+    fn ingredients(&self, share: Option<f64>) -> Ingredients<'_> {
+        Ingredients { fonts: self.fonts, options: &self.options, share }
     }
 
     fn make(&mut self, share: Option<f64>) -> Result<Blend> {
-        let identity = Identity::new(&self.recipe(share))?;
+        let identity = Identity::new(&self.ingredients(share))?;
         let prepared = match self.prepared.take() {
             Some(prepared) => prepared,
             None => {

@@ -30,6 +30,7 @@ def test_the_summary_names_the_shares_the_engine_and_the_default_path():
         (("--lambda", "0,4"), "did you mean 0.4?"),
         (("--lambda", "-1"), "from 0 to 1"),
         (("--steps", "0"), "from 1 to 1000"),
+        (("--name", "A\uffff", "-o", "new.ufo"), "noncharacter"),
         (("--method", "magic"), "condition"),
         (("-o", "new.eot"), ".ttf, .otf"),
         (("--from-a", "g", "--from-b", "g"), "both parents"),
@@ -135,3 +136,8 @@ def test_the_shell_examples_blend_every_pair(script):
     env = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
     subprocess.run([ROOT / "examples" / script, *fonts], env=env, check=True)
     assert len(list(Path("blends").glob("*.ttf"))) == 3
+
+
+def test_the_made_up_name_survives_a_fix_to_one_letter_but_not_a_new_design():
+    plain, fixed, other = (blend(*PAIR, *more).name(1) for more in ((), ("--from-a", "A"), ("--seed", 1)))
+    assert plain == fixed != other

@@ -1,14 +1,13 @@
 //! The arguments, which are also the text of `--help` and of the man page.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use fontblend::{Blender, Device, Instance, Method, Options, Outlines, Result};
+use fontblend::{Blender, Device, Instance, Method, Options, Result, Settings, read_share, tidy_share};
 
+use super::flags::{EXPERT, Flags, choice};
 use super::values::{self, Axes};
 
-const EXPERT: &str = "Expert options";
 const EXAMPLES: &str = "Examples:
   fontblend a.ttf b.otf --lambda 0.4 -o new.ttf
   fontblend a.ttf b.otf --sweep 7 -o 'out/{a}-{b}-{lambda}.ttf' --proof sweep.png
@@ -47,9 +46,6 @@ pub struct BlendArgs {
     pub output: Vec<PathBuf>,
     #[command(flatten)]
     pub common: Common,
-    /// The family name [default: made up for each recipe]
-    #[arg(long)]
-    pub name: Option<String>,
     /// Also write a specimen (.png) or a page with a lambda slider (.html); may be repeated, and may hold {a} and {b}
     #[arg(long, value_name = "PATH")]
     pub proof: Vec<PathBuf>,
@@ -96,7 +92,7 @@ pub struct BatchArgs {
 #[derive(Args)]
 pub struct Common {
     /// The share of the first font, as 0.4 or 40%; may be repeated [default: 0.5]
-    #[arg(short, long, value_name = "SHARE", value_parser = values::share, allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "SHARE", value_parser = read_share, allow_hyphen_values = true)]
     lambda: Vec<f64>,
     /// Make N even steps between the parents
     #[arg(long, value_name = "N", conflicts_with = "lambda", value_parser = clap::value_parser!(u16).range(1..1000))]
@@ -105,29 +101,16 @@ pub struct Common {
     #[arg(long, conflicts_with_all = ["lambda", "sweep"])]
     pub variable: bool,
     /// How the letters are drawn; may be repeated
-    #[arg(short, long, value_enum, default_values_t = [Method::default()])]
+    #[arg(short, long, value_parser = choice::<Method>(), default_values_t = [Method::default()])]
     pub method: Vec<Method>,
-    /// The style name, such as "Bold Italic" [default: inferred from the parents]
-    #[arg(long)]
-    style: Option<String>,
-    /// Blend only these characters: text, or ranges such as U+20-7E,U+20AC
-    #[arg(long, value_parser = values::characters, allow_hyphen_values = true)]
-    chars: Option<BTreeSet<char>>,
-    /// Build these characters as the first font does
-    #[arg(long, value_name = "CHARS", value_parser = values::characters)]
-    from_a: Option<BTreeSet<char>>,
-    /// Build these characters as the second font does
-    #[arg(long, value_name = "CHARS", value_parser = values::characters)]
-    from_b: Option<BTreeSet<char>>,
+    #[command(flatten)]
+    pub flags: Flags,
     /// The text of proofs and galleries
     #[arg(long, default_value = "Hamburgefonstiv & Quick Wax 123")]
     pub text: String,
     /// Replace files that fontblend did not write, or that were changed since
     #[arg(short, long)]
     pub force: bool,
-    /// Accept a parent that its vendor marks as restricted
-    #[arg(long)]
-    allow_restricted: bool,
     /// Print one line of JSON for each blend, in place of the summary
     #[arg(long)]
     pub json: bool,
@@ -135,22 +118,8 @@ pub struct Common {
     #[arg(short, long)]
     pub quiet: bool,
     /// Where the models run
-    #[arg(long, value_enum, default_value_t, help_heading = EXPERT)]
+    #[arg(long, value_parser = choice::<Device>(), default_value_t, help_heading = EXPERT)]
     device: Device,
-    /// How drawings become curves [default: fitted]
-    #[arg(long, value_enum, help_heading = EXPERT)]
-    outlines: Option<Outlines>,
-    /// Chooses the noise from which diffusion starts
-    #[arg(long, default_value_t = Options::default().seed, help_heading = EXPERT)]
-    seed: u64,
-    #[arg(long, help = format!("Denoising steps [default: {}]", Options::default().steps), help_heading = EXPERT)]
-    steps: Option<u32>,
-    /// The classifier-free guidance scale; any but 1 doubles the denoiser's work [default: 1]
-    #[arg(long, help_heading = EXPERT)]
-    guidance: Option<f32>,
-    /// Sample as the paper does: from pure noise in 16 steps, with guidance 3, and traced
-    #[arg(long, help_heading = EXPERT)]
-    as_published: bool,
     /// Use the .onnx files in this folder in place of the embedded models
     #[arg(long, value_name = "DIR", help_heading = EXPERT)]
     pub models: Option<PathBuf>,
@@ -161,33 +130,27 @@ impl Common {
     pub fn shares(&self) -> Vec<Option<f64>> {
         match self.sweep.map(f64::from) {
             _ if self.variable => vec![None],
-            Some(steps) => (1..=steps as u16).map(|step| Some(values::tidy(f64::from(step) / (steps + 1.0)))).collect(),
+            Some(steps) => (1..=steps as u16).map(|step| Some(tidy_share(f64::from(step) / (steps + 1.0)))).collect(),
             None if self.lambda.is_empty() => vec![Some(0.5)],
             None => self.lambda.iter().copied().map(Some).collect(),
         }
     }
 
-    /// The recipe that the other options change.
-    pub fn defaults(&self) -> Options {
-        if self.as_published { Options::published() } else { Options::default() }
+    pub fn settings(&self, method: Method, name: Option<&str>) -> Settings {
+        let mut settings = self.flags.0.clone();
+        settings.extend((method != Method::default()).then(|| ("method".into(), method.to_string())));
+        settings.extend(name.map(|name| ("name".into(), name.into())));
+        settings
     }
 
-    pub fn options(&self, method: Method, name: Option<&str>) -> Options {
-        let mut options = self.defaults();
-        (options.method, options.seed) = (method, self.seed);
-        options.outlines = self.outlines.unwrap_or(options.outlines);
-        options.steps = self.steps.unwrap_or(options.steps);
-        options.guidance = self.guidance.unwrap_or(options.guidance);
-        (options.name, options.style) = (name.map(Into::into), self.style.clone());
-        (options.from_a, options.from_b) =
-            (self.from_a.clone().unwrap_or_default(), self.from_b.clone().unwrap_or_default());
-        (options.chars, options.allow_restricted) = (self.chars.clone(), self.allow_restricted);
-        options
+    pub fn options(&self, method: Method, name: Option<&str>) -> Result<Options> {
+        Options::from_settings(&self.settings(method, name))
     }
 
     /// Refuses options that no pair could be blended with.
     pub fn check(&self) -> Result<()> {
-        self.method.iter().map(|method| self.options(*method, None)).try_for_each(|options| {
+        self.method.iter().try_for_each(|method| {
+            let options = self.options(*method, None)?;
             options.check().and_then(|()| if self.variable { options.check_variable() } else { Ok(()) })
         })
     }

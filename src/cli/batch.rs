@@ -129,9 +129,9 @@ fn check_collisions(args: &BatchArgs, rows: &[Row], blender: &Blender) -> Result
         let fonts =
             row.name.as_ref().and_then(|_| Font::open(&row.parents[0]).ok().zip(Font::open(&row.parents[1]).ok()));
         for &method in &args.common.method {
-            let pair = fonts
-                .as_ref()
-                .and_then(|(a, b)| Pair::new(blender, a, b, args.common.options(method, row.name.as_deref())).ok());
+            let pair = fonts.as_ref().and_then(|(a, b)| {
+                Pair::new(blender, a, b, args.common.options(method, row.name.as_deref()).ok()?).ok()
+            });
             for job in jobs(args, row, method) {
                 let name = pair.as_ref().and_then(|pair| pair.file_stem(job.share).ok());
                 for template in templates(args, row)
@@ -160,14 +160,14 @@ impl Batch<'_> {
             let is_new = said.replace(error.to_string()) != said;
             self.bar.suspend(|| {
                 if is_new {
-                    report::complain(error);
+                    report::complain(report::explained(error));
                 }
                 job.failed(&self.args.common, error);
             });
         };
         for &method in &self.args.common.method {
             let options = self.args.common.options(method, row.name.as_deref());
-            let mut pair = fonts.as_ref().map(|[a, b]| Pair::new(&self.blender, a, b, options));
+            let mut pair = fonts.as_ref().map(|[a, b]| Pair::new(&self.blender, a, b, options?));
             for job in jobs(self.args, row, method) {
                 match &mut pair {
                     Ok(Ok(pair)) => self.job(index, row, pair, &job).unwrap_or_else(|error| fail(&job, &error)),

@@ -41,7 +41,7 @@ fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
     let bar = report::progress(common, 0);
     let advance = |shapes: usize| bar.inc(shapes as u64);
     let pairs = common.method.iter().map(|method| {
-        let mut options = common.options(*method, args.name.as_deref());
+        let mut options = common.options(*method, None)?;
         options.keep_drawings = args.drawings.is_some();
         Ok(Pair::new(&blender, &a, &b, options)?.with_progress(&advance))
     });

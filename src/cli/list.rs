@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 
 use fontblend::{Error, Result};
 
-use super::values;
-
 const FONT_EXTENSIONS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
 
 /// One pair to blend.
@@ -104,7 +102,9 @@ fn parse(text: &str, delimiter: u8, list: &Path) -> Result<Option<Vec<Row>>> {
         }
         // A cell holds one number, so its comma can only be a decimal one.
         let share = share
-            .map(|cell| values::share(&cell.replace(',', ".")).map_err(|problem| format!("{cell:?}: {problem}")))
+            .map(|cell| {
+                fontblend::read_share(&cell.replace(',', ".")).map_err(|problem| format!("{cell:?}: {problem}"))
+            })
             .transpose();
         let problem = if a.and(b).is_none() {
             Some("it needs a font in both a and b".into())

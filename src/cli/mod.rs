@@ -3,6 +3,7 @@
 mod args;
 mod batch;
 mod blend;
+mod flags;
 mod interrupt;
 mod list;
 mod proofs;
@@ -49,7 +50,7 @@ pub fn run() -> ExitCode {
         Ok(true) if !report::lost_output() => ExitCode::SUCCESS,
         Ok(_) => FAILED.into(),
         Err(error) => {
-            report::complain(&error);
+            report::complain(report::explained(&error));
             if matches!(error, Error::Option(_)) { WRONG_CALL } else { FAILED }.into()
         }
     }

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use fontblend::proof::{self, Stop};
-use fontblend::{Blend, Destination, Error, Font, Format, Pair, Result};
+use fontblend::{Blend, Destination, Error, Font, Format, Pair, Result, tidy_share};
 
 use super::args::BlendArgs;
 use super::report::Job;
 use super::template::Fields;
-use super::{interrupt, values};
+use super::{flags, interrupt};
 
 /// Steps of a page's slider, over static fonts and over a variable one.
 const STATIC_STEPS: u32 = 10;
@@ -57,7 +57,7 @@ impl<'a> Proofs<'a> {
     fn missing(&self) -> Vec<f64> {
         let asked = self.args.common.shares();
         let steps = if asked.len() > 2 { 1 } else { STATIC_STEPS };
-        let wanted = (0..=steps).map(|step| values::tidy(f64::from(step) / f64::from(steps)));
+        let wanted = (0..=steps).map(|step| tidy_share(f64::from(step) / f64::from(steps)));
         wanted
             .filter(|share| !self.pages.is_empty() && !self.args.common.variable && !asked.contains(&Some(*share)))
             .collect()
@@ -110,45 +110,22 @@ impl<'a> Proofs<'a> {
 
     /// The command that makes this one blend, quoted for a POSIX shell.
     fn command(&self, job: &Job, file: &str) -> Result<String> {
-        let (options, default) =
-            (self.args.common.options(job.method, self.args.name.as_deref()), self.args.common.defaults());
-        let text = |chars: &std::collections::BTreeSet<char>| chars.iter().collect::<String>();
         let path = |path: &Path| {
             if path.to_string_lossy().starts_with('-') { Path::new(".").join(path) } else { path.into() }
                 .display()
                 .to_string()
         };
         let mut words = vec!["fontblend".into(), path(job.parents[0]), path(job.parents[1])];
-        let mut option = |name: &str, value: Option<String>| match value {
-            Some(value) if value.starts_with('-') => words.push(format!("--{name}={value}")),
-            Some(value) => words.extend([format!("--{name}"), value]),
-            None => {}
-        };
-        option("lambda", job.share.map(|share| share.to_string()));
-        option("method", (options.method != default.method).then(|| options.method.to_string()));
-        option(
-            "outlines",
-            (options.outlines != default.outlines).then(|| format!("{:?}", options.outlines).to_lowercase()),
-        );
-        option("seed", (options.seed != default.seed).then(|| options.seed.to_string()));
-        option("steps", (options.steps != default.steps).then(|| options.steps.to_string()));
-        option("guidance", (options.guidance != default.guidance).then(|| options.guidance.to_string()));
-        option("chars", options.chars.as_ref().map(text));
-        option("name", options.name.clone());
-        option("style", options.style.clone());
-        option("models", self.args.common.models.as_deref().map(path));
-        for ((side, instance), chosen) in
-            ["a", "b"].iter().zip(self.args.instances()).zip([&options.from_a, &options.from_b])
-        {
+        let mut settings = self.args.common.settings(job.method, None);
+        settings.extend(job.share.map(|share| ("lambda".into(), share.to_string())));
+        settings.extend(self.args.common.models.as_deref().map(|models| ("models".into(), path(models))));
+        for (side, instance) in ["a", "b"].iter().zip(self.args.instances()) {
             let axes: Vec<_> = instance.axes.iter().map(|(tag, value)| format!("{tag}={value}")).collect();
-            option(&format!("from-{side}"), (!chosen.is_empty()).then(|| text(chosen)));
-            option(&format!("face-{side}"), (instance.face > 0).then(|| instance.face.to_string()));
-            option(&format!("axes-{side}"), (!axes.is_empty()).then(|| axes.join(",")));
+            settings.extend((instance.face > 0).then(|| (format!("face-{side}"), instance.face.to_string())));
+            settings.extend((!axes.is_empty()).then(|| (format!("axes-{side}"), axes.join(","))));
         }
-        option("output", Some(file.into()));
-        words.extend(job.share.is_none().then(|| "--variable".into()));
-        words.extend(options.as_published.then(|| "--as-published".into()));
-        words.extend(options.allow_restricted.then(|| "--allow-restricted".into()));
+        words.extend(flags::words(&settings).chain(job.share.is_none().then(|| "--variable".into())));
+        words.extend(["--output".into(), file.into()]);
         shlex::try_join(words.iter().map(String::as_str)).map_err(|error| Error::Option(error.to_string()))
     }
 

@@ -40,6 +40,15 @@ pub fn complain(problem: impl Display) {
     std::io::stderr().write_all(format!("fontblend: {line}\n").as_bytes()).ok();
 }
 
+/// The library's error, and the flag that overrides it.
+pub fn explained(error: &Error) -> String {
+    match error {
+        Error::Occupied { .. } => format!("{error}; --force replaces it"),
+        Error::Restricted(_) => format!("{error}; if your licence lets you modify it, pass --allow-restricted"),
+        _ => error.to_string(),
+    }
+}
+
 /// A bar on stderr, which draws only on a terminal.
 pub fn progress(common: &Common, total: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent}% {eta} left")
@@ -84,7 +93,7 @@ impl Job<'_> {
 
     pub fn failed(&self, common: &Common, error: &Error) {
         if common.json {
-            self.json("failed", &[], json!({ "error": error.to_string() }));
+            self.json("failed", &[], json!({ "error": explained(error) }));
         }
     }
 

@@ -12,26 +12,24 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use clap::ValueEnum;
-
 pub use input::Input;
 
 use crate::error::{Error, Result};
 use input::Values;
 use queue::Queue;
 
-/// Where the models should run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Device {
-    /// CUDA where it works, else the CPU
-    #[default]
-    Auto,
-    /// ONNX Runtime's CUDA provider, or an error
-    Cuda,
-    /// ONNX Runtime's CPU provider if it is installed, else the built-in engine
-    Cpu,
-    /// The built-in engine
-    Builtin,
+crate::setting::choices! {
+    /// Where the models should run.
+    Device {
+        /// CUDA where it works, else the CPU
+        Auto = "auto",
+        /// ONNX Runtime's CUDA provider, or an error
+        Cuda = "cuda",
+        /// ONNX Runtime's CPU provider if it is installed, else the built-in engine
+        Cpu = "cpu",
+        /// The built-in engine
+        Builtin = "builtin",
+    }
 }
 
 /// What runs the models.

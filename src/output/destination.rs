@@ -41,12 +41,11 @@ impl Destination {
                 return Err(refuse(if found.is_dir() { "it is a folder" } else { "it is not a plain file" }));
             }
             Ok(found) if !force && found.permissions().readonly() => {
-                return Err(refuse("it is read-only; --force replaces it"));
+                return Err(Error::Occupied { path: path.into(), problem: "it is read-only".into() });
             }
             Ok(_) if !force && !destination.is_ours() => {
-                return Err(refuse(
-                    "it exists, and fontblend did not write it or it was changed since; --force replaces it",
-                ));
+                let problem = "it exists, and fontblend did not write it or it was changed since".into();
+                return Err(Error::Occupied { path: path.into(), problem });
             }
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(destination.failed(error)),
             _ => {}

@@ -36,7 +36,7 @@ pub fn union(boxes: &[Option<Rect>]) -> Rect {
 /// A TrueType font, or with `cubic` a CFF one.
 pub fn build(typeface: &Typeface, stamp: &Stamp, cubic: bool) -> Built<Vec<u8>> {
     if typeface.default_master().glyphs.len() > MAX_GLYPHS {
-        return Err(format!("it has more than the limit of {MAX_GLYPHS} glyphs; choose some with --chars").into());
+        return Err(format!("it has more than the limit of {MAX_GLYPHS} glyphs; choose fewer characters").into());
     }
     let outlines =
         typeface.masters.iter().flat_map(|master| master.glyphs.iter().map(|glyph| (glyph, master.flattened(glyph))));
@@ -44,7 +44,7 @@ pub fn build(typeface: &Typeface, stamp: &Stamp, cubic: bool) -> Built<Vec<u8>> 
     if let Some((glyph, _)) =
         outlines.into_iter().find(|(_, ink)| !ink.segments().all(|segment| segment.points().iter().all(is_near)))
     {
-        return Err(format!("the glyph {} is too large for the format; leave it out with --chars", glyph.name).into());
+        return Err(format!("the glyph {} is too large for the format; leave its character out", glyph.name).into());
     }
     let mut font = FontBuilder::new();
     let ink = if cubic { cff::add(&mut font, typeface)? } else { glyf::add(&mut font, typeface)? };

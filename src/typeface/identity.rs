@@ -4,9 +4,11 @@ use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::style::Style;
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::geometry::mix;
 use crate::options::Options;
+use crate::setting::{Role, Setting};
 use crate::source::{Embedding, Font};
 
 /// The longest family name that Word and other GDI programs find.
@@ -16,21 +18,28 @@ const OFL_URL: &str = "https://openfontlicense.org";
 
 /// All that decides a blend, apart from the models.
 #[derive(Clone, Copy)]
-pub struct Recipe<'a> {
+pub struct Ingredients<'a> {
     pub fonts: [&'a Font; 2],
     pub options: &'a Options,
     /// λ, or `None` for a variable font.
     pub share: Option<f64>,
 }
 
-impl Recipe<'_> {
-    /// The same for the same recipe, wherever the parents' files are.
-    pub fn digest(&self) -> u64 {
-        let Options {
-            method, outlines, seed, steps, guidance, as_published, chars, from_a, from_b, name, style, ..
-        } = self.options;
-        let settings = (method, outlines, seed, steps, guidance, as_published, chars, from_a, from_b, name, style);
+impl Ingredients<'_> {
+    /// A hash of all that shapes the font, wherever the parents' files are.
+    pub fn fingerprint(&self, engine: &Engine) -> String {
+        let made_of = (self.digest(self.options.settings()), engine.digest(), env!("CARGO_PKG_VERSION"));
+        format!("{:016x}", xxh3_64(format!("{made_of:?}").as_bytes()))
+    }
+
+    fn digest(&self, settings: impl Iterator<Item = (&'static Setting, String)>) -> u64 {
+        let settings: Vec<_> = settings.map(|(setting, text)| (&setting.key, text)).collect();
         xxh3_64(format!("{:?}", (self.fonts.map(|font| font.digest), self.share, settings)).as_bytes())
+    }
+
+    /// The settings that are not at their defaults.
+    fn choices(&self) -> impl Iterator<Item = (&'static Setting, String)> {
+        self.options.settings().filter(|(setting, text)| *text != setting.text(&Options::default()))
     }
 
     /// Such as "40% Lato + 60% Spectral".
@@ -47,7 +56,7 @@ impl Recipe<'_> {
     fn invented_name(&self) -> String {
         const SOUNDS: [&[u8]; 2] = [b"bdfghjklmnprstvz", b"aeiou"];
         let reserved = self.fonts.map(|font| font.info.family.to_lowercase());
-        let mut digest = self.digest();
+        let mut digest = self.digest(self.choices().filter(|(setting, _)| setting.role != Role::Fix));
         loop {
             digest = xxh3_64_with_seed(b"name", digest);
             let sounds = digest.to_le_bytes().into_iter().zip(SOUNDS.iter().cycle());
@@ -76,10 +85,10 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn new(recipe: &Recipe) -> Result<Self> {
-        let Recipe { fonts: fonts @ [a, b], options, share } = *recipe;
+    pub fn new(ingredients: &Ingredients) -> Result<Self> {
+        let Ingredients { fonts: fonts @ [a, b], options, share } = *ingredients;
         let middle = share.unwrap_or(0.5);
-        let family = options.name.as_deref().map_or_else(|| recipe.invented_name(), tidy);
+        let family = options.name.as_deref().map_or_else(|| ingredients.invented_name(), tidy);
         let style =
             options.style.as_deref().map_or_else(|| Style::inferred(fonts, middle), |name| Style::named(&tidy(name)));
         let notices = |text: &dyn Fn(&Font) -> String| {
@@ -106,7 +115,7 @@ impl Identity {
             family,
             style,
             width_class: mix(a.info.width_class, b.info.width_class, middle).round() as u16,
-            description: description(recipe),
+            description: description(ingredients),
             copyright: notices(&|font| font.info.copyright.clone()),
             licence: format!("{own_terms} {}", notices(&terms)),
             licence_url: unlicensed.is_empty().then_some(OFL_URL),
@@ -142,17 +151,9 @@ fn tidy(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
-fn description(recipe: &Recipe) -> String {
-    let Options { method, outlines, seed, steps, guidance, from_a, from_b, .. } = recipe.options;
-    let chosen = [("first", from_a), ("second", from_b)].into_iter().filter(|(_, chars)| !chars.is_empty());
-    let chosen: String = chosen
-        .map(|(which, chars)| format!(", {} from the {which}", chars.iter().take(200).collect::<String>()))
-        .collect();
-    let outlines = format!("{outlines:?}").to_lowercase();
-    format!(
-        "{}. Blended by fontblend: method {method}, {outlines} outlines, seed {seed}, {steps} steps, guidance {guidance}{chosen}.",
-        recipe.summary()
-    )
+fn description(ingredients: &Ingredients) -> String {
+    let settings = ingredients.options.settings().map(|(setting, text)| format!("{} {text:.200}", setting.key));
+    format!("{}. Blended by fontblend: {}.", ingredients.summary(), settings.collect::<Vec<_>>().join("; "))
 }
 
 /// ASCII letters and digits, with a hash in place of any others, so that unlike names stay unlike.

@@ -7,7 +7,7 @@ mod style;
 
 use kurbo::{Affine, Point, Rect, Vec2};
 
-pub use identity::{Identity, Recipe};
+pub use identity::{Identity, Ingredients};
 pub use kerning::KerningClasses;
 pub use marks::Place;
 
