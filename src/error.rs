@@ -62,3 +62,9 @@ pub enum Error {
 
 /// The result of anything here that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
+
+/// An error with its causes, among which libraries often leave the system's own reason.
+pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
+    let causes = std::iter::successors(error.source(), |error| error.source()).map(ToString::to_string);
+    causes.fold(error.to_string(), |line, cause| if line.contains(&cause) { line } else { format!("{line}: {cause}") })
+}

@@ -10,9 +10,10 @@ import numpy as np
 import ots
 import pathops
 import uharfbuzz as hb
-from fontTools import subset
+from fontTools import designspaceLib, subset, varLib
 from fontTools.misc.bezierTools import segmentPointAtT
 from fontTools.ttLib import TTFont
+from fontTools.ttLib.scaleUpem import scale_upem
 from PIL import Image, ImageDraw
 
 ROOT = Path(__file__).parent.parent
@@ -61,6 +62,36 @@ def edited(source, name, edit=None, keep=LETTERS + " "):
         edit(font)
     font.save(name)
     return Path(name)
+
+
+def variable(name, instances=None, **axes):
+    """A variable font with each axis's least, default and greatest value, whose letters shrink towards the far end.
+
+    Its masters are left beside it, as default.ttf and under the axes' tags.
+    """
+    space = designspaceLib.DesignSpaceDocument()
+    default = {tag: values[1] for tag, values in axes.items()}
+    masters = {"default": (default, 2600)}
+    for tag, (least, middle, most) in axes.items():
+        space.addAxisDescriptor(name=tag, tag=tag, minimum=least, default=middle, maximum=most)
+        masters[tag] = (default | {tag: least if middle == most else most}, 2000)
+    for stem, (location, em) in masters.items():
+        master = TTFont(edited(SANS, f"{stem}.ttf", lambda font, em=em: scale_upem(font, em)))
+        master["head"].unitsPerEm = 2000
+        space.addSourceDescriptor(font=master, location=location)
+        master.save(f"{stem}.ttf")
+    for style, location in (instances or {}).items():
+        space.addInstanceDescriptor(styleName=style, location=default | location)
+    varLib.build(space)[0].save(name)
+    return Path(name)
+
+
+def compiled(path, code="", needs=()):
+    """A shared library of some C, which stands in for another of that name."""
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    options = ["-shared", "-fPIC", "-include", "unistd.h", f"-Wl,-soname,{Path(path).name},--no-as-needed"]
+    subprocess.run(["cc", *options, "-o", path, *needs, "-x", "c", "-"], input=code, text=True, check=True)
+    return Path(path).resolve()
 
 
 class Face:

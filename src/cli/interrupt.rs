@@ -11,7 +11,8 @@ pub fn install() {
     // Without a handler the run is still safe; it could only leave a hidden temporary file.
     ctrlc::set_handler(|| {
         let _no_writer = WRITING.write();
-        std::process::exit(INTERRUPTED);
+        // Not `process::exit`, which would run ONNX Runtime's destructors under the workers that are using it.
+        signal_hook::low_level::exit(INTERRUPTED);
     })
     .ok();
 }

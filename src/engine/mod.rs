@@ -1,10 +1,12 @@
 //! Runs the models, on ONNX Runtime where it is installed and on a built-in engine otherwise.
 
 mod builtin;
+mod cuda;
 mod input;
 mod library;
 mod ort;
 mod queue;
+mod search;
 #[cfg(test)]
 mod tests;
 
@@ -15,8 +17,12 @@ use std::sync::{Mutex, PoisonError};
 pub use input::Input;
 
 use crate::error::{Error, Result};
+use cuda::Obstacle;
 use input::Values;
 use queue::Queue;
+
+/// Wheels for Linux hold the library from this version on.
+const CPU_PACKAGE: &str = "onnxruntime>=1.19";
 
 crate::setting::choices! {
     /// Where the models should run.
@@ -78,6 +84,8 @@ trait Session: Send {
 pub struct Engine {
     backend: Backend,
     attempts: Vec<String>,
+    /// The Python package of a faster backend.
+    upgrade: Option<&'static str>,
     models: [Cow<'static, [u8]>; 4],
     /// Sessions run on one core each and are made on demand, so that geometry and inference share the cores.
     idle: [Mutex<Vec<Box<dyn Session>>>; 4],
@@ -92,16 +100,21 @@ impl Engine {
         let mut attempts = Vec::new();
         let runtime = (device != Device::Builtin).then(|| library::load(&mut attempts)).flatten();
         let mut backend = if runtime.is_some() { Backend::Cpu } else { Backend::Builtin };
+        let mut upgrade = runtime.is_none().then_some(CPU_PACKAGE);
         if matches!(device, Device::Auto | Device::Cuda) {
-            match library::cuda(runtime.as_deref(), device == Device::Cuda, || ort::try_cuda(EMBEDDED[0].1)) {
+            match cuda::start(runtime.as_deref(), device == Device::Cuda, || ort::try_cuda(EMBEDDED[0].1)) {
                 Ok(()) => backend = Backend::Cuda,
-                Err(problem) if device == Device::Cuda => {
-                    return Err(Error::Device(format!("cannot use CUDA: {problem}")));
+                Err(Obstacle { reason, cure }) if device == Device::Cuda => {
+                    let advice = cure.map(|cure| format!("; for the libraries, run: {}", search::installation(cure)));
+                    return Err(Error::Device(format!("cannot use CUDA: {reason}{}", advice.unwrap_or_default())));
                 }
-                Err(problem) => attempts.push(format!("CUDA: {problem}")),
+                Err(Obstacle { reason, cure }) => {
+                    attempts.push(format!("CUDA: {reason}"));
+                    upgrade = cure.or(upgrade);
+                }
             }
         }
-        Ok(Self { backend, attempts, models, idle: Default::default(), queues: Default::default() })
+        Ok(Self { backend, attempts, upgrade, models, idle: Default::default(), queues: Default::default() })
     }
 
     pub fn backend(&self) -> Backend {
@@ -115,7 +128,7 @@ impl Engine {
 
     /// The command that would install a faster backend.
     pub fn upgrade(&self) -> Option<String> {
-        library::upgrade(self.backend)
+        self.upgrade.map(search::installation)
     }
 
     /// Tells sets of models apart.
