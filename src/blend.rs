@@ -40,6 +40,11 @@ impl Blend {
         &self.typeface.identity.unlicensed
     }
 
+    /// The parents' Reserved Font Names that the family name uses, which the OFL does not let a blend do.
+    pub fn reserved_names(&self) -> &[String] {
+        &self.typeface.identity.reserved
+    }
+
     /// Each drawn glyph's name and the models' image of it as a PNG, if [`Options::keep_drawings`](crate::Options) was set.
     pub fn drawings(&self) -> impl Iterator<Item = Result<(&str, Vec<u8>)>> {
         self.images.iter().map(|(name, grey)| Ok((name.as_str(), output::grey_png(grey, SIDE as u32)?)))

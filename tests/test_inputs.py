@@ -1,15 +1,16 @@
 """Fonts as people have them."""
 
+import plistlib
 import zipfile
 from pathlib import Path
 
 import pytest
-from fontTools import designspaceLib, varLib
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTCollection, TTFont, newTable
 from fontTools.ttLib.scaleUpem import scale_upem
 from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 
-from helpers import BLACK, LETTERS, QUICK, SANS, SERIF, Face, blend, edited, overlap, refusal
+from helpers import BLACK, DISPLAY, LETTERS, QUICK, SANS, SERIF, Face, blend, edited, overlap, refusal, variable
 
 
 def assert_same(a, b):
@@ -64,18 +65,75 @@ def test_a_face_is_picked_from_a_collection():
 
 
 def test_a_variable_font_is_read_at_regular_or_where_asked():
-    space = designspaceLib.DesignSpaceDocument()
-    space.addAxisDescriptor(name="Weight", tag="wght", minimum=100, default=100, maximum=400)
-    for weight, em in ((100, 2600), (400, 2000)):
-        master = TTFont(edited(SANS, f"{weight}.ttf", lambda font, em=em: scale_upem(font, em)))
-        master["head"].unitsPerEm = 2000
-        space.addSourceDescriptor(font=master, location={"Weight": weight})
-        master.save(f"{weight}.ttf")
-    varLib.build(space)[0].save("variable.ttf")
-    for axes, static in (((), "400.ttf"), (("--axes-a", "wght=100"), "100.ttf")):
+    variable("variable.ttf", wght=(100, 100, 400))
+    for axes, static in (((), "wght.ttf"), (("--axes-a", "wght=100"), "default.ttf")):
         assert_same(blend("variable.ttf", SERIF, *axes, *QUICK), blend(static, SERIF, *QUICK, out="plain.ttf"))
     assert "it has wght" in refusal("variable.ttf", SERIF, "--axes-a", "wdth=80")
     assert "from 100 to 400" in refusal("variable.ttf", SERIF, "--axes-a", "wght=900")
+
+
+@pytest.mark.parametrize(
+    ("weights", "instances", "static"),
+    [((38, 88, 250), {}, "default.ttf"), ((0, 0, 1000), {"Regular": {"wght": 1000}}, "wght.ttf")],
+)
+def test_a_weight_axis_on_its_own_scale_is_read_at_the_regular_or_the_default(weights, instances, static):
+    made = blend(variable("variable.ttf", instances, wght=weights), SERIF, *QUICK)
+    assert_same(made, blend(static, SERIF, *QUICK, out="plain.ttf"))
+    assert made.report["style"] == "Regular"
+
+
+def test_the_width_and_slope_of_an_instance_reach_the_blends_classes_and_names():
+    font = variable("variable.ttf", wdth=(75, 100, 100), ital=(0, 0, 1))
+    made = blend(font, SERIF, "--axes-a", "wdth=75,ital=1", "-l", 1, "--name", "Name Of Twenty Four Long", *QUICK)
+    assert (made.name(1), made.name(17)) == ("Name Of Twenty Four Long Cn", "Condensed Italic")
+    assert made.tables["OS/2"].usWidthClass == 3 and "Lato Italic wdth=75" in made.name(10)
+
+
+def test_a_variable_parent_shows_the_letters_of_the_instance_that_is_read():
+    options = ("--chars", "U+61-7A", "--method", "geometric")
+    blend(SANS, DISPLAY, "--variable", *options, out="both.ttf")
+    for value, parent in ((100, SANS), (0, DISPLAY)):
+        made = blend("both.ttf", SERIF, "--axes-a", f"BLND={value}", "-l", 1, *options)
+        assert min(overlap(made.ink(c), Face(parent).ink(c)) for c in "aefgrsz") > 0.9
+
+
+def test_a_black_parent_that_calls_itself_regular_counts_as_black():
+    def call_regular(font):
+        font["OS/2"].usWeightClass = 400
+        font["name"].removeNames(nameID=17)
+
+    assert blend(edited(BLACK, "poster.ttf", call_regular), DISPLAY, "-l", 0.9, *QUICK).name(2).startswith("Bold")
+
+
+def nest_deeply(font):
+    name, order = "A", font.getGlyphOrder().copy()
+    for depth in range(70):
+        pen = TTGlyphPen({name: None})
+        pen.addComponent(name, (1, 0, 0, 1, 0, 0))
+        name = f"nest{depth}" if depth < 69 else "V"
+        font["glyf"][name], font["hmtx"][name] = pen.glyph(), font["hmtx"]["A"]
+    font.setGlyphOrder(order + [f"nest{depth}" for depth in range(69)])
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda font: font.__delitem__("hmtx"), "'hmtx'"),
+        (lambda font: setattr(font["head"], "unitsPerEm", 0), "em has 0 units"),
+        (nest_deeply, "'V' is damaged, or nests components"),
+    ],
+)
+def test_a_font_that_could_only_be_guessed_at_is_refused(edit, cause):
+    font = TTFont(edited(SANS, "whole.ttf"), recalcBBoxes=edit is nest_deeply)
+    edit(font)
+    font.save("broken.ttf")
+    assert cause in refusal("broken.ttf", SERIF, *QUICK)
+
+
+def test_a_parents_name_cannot_spoil_a_ufo():
+    parent = edited(SANS, "odd.ttf", lambda font: font["name"].setName("Ann\uffff\x01Lee", 0, 3, 1, 0x409))
+    blend(parent, SERIF, *QUICK, "-o", "new.ufo")
+    assert plistlib.loads(Path("new.ufo/fontinfo.plist").read_bytes())["copyright"].startswith("Ann Lee")
 
 
 def test_what_is_not_a_font_is_refused_by_name():
@@ -126,3 +184,7 @@ def test_a_web_font_that_claims_enormous_tables_is_refused_unread():
     data[56:60] = b"\x7f\xff\xff\xff"
     Path("bomb.woff").write_bytes(data)
     assert "limit of 256 MB" in refusal("bomb.woff", SERIF)
+    data = bytearray(edited(SANS, "big.woff2", lambda font: setattr(font, "flavor", "woff2")).read_bytes())
+    data[16:20] = (200 << 20).to_bytes(4)
+    Path("big.woff2").write_bytes(data)
+    assert refusal("big.woff2", SERIF).endswith("it would unpack to 200 MB, which is over the limit of 128 MB\n")

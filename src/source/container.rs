@@ -8,6 +8,9 @@ use skrifa::raw::{FileRef, FontRef};
 
 /// The largest file, packed or unpacked, in bytes. The largest CJK collections have half of it.
 const MAX_BYTES: u64 = 256 << 20;
+/// The most that the decoder unpacks of a WOFF2, in bytes and against the size of the file.
+const MAX_WOFF2: u64 = 128 << 20;
+const MAX_RATIO: u64 = 100;
 
 /// Reads a file, and stops one byte past the limit.
 pub fn read(path: &Path) -> std::io::Result<Vec<u8>> {
@@ -52,13 +55,18 @@ fn unpack_woff(bytes: &[u8], decompress: fn(&[u8]) -> Result<Vec<u8>, wuff::Wuff
         bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |field| u64::from(u32::from_be_bytes(*field)))
     };
     // The decoder limits WOFF2 itself, but trusts the sizes in a WOFF's table directory, which follows its 44-byte header.
-    let tables = if bytes.starts_with(b"wOFF") { number(12) >> 16 } else { 0 };
+    let (tables, limit) = if bytes.starts_with(b"wOFF") { (number(12) >> 16, MAX_BYTES) } else { (0, MAX_WOFF2) };
     let listed: u64 =
         (0..tables as usize).map(|table| number(44 + 20 * table + 8).max(number(44 + 20 * table + 12))).sum();
-    if listed.max(number(16)) > MAX_BYTES {
-        return Err(format!("it is damaged, or unpacks to more than the limit of {} MB", MAX_BYTES >> 20));
+    let size = listed.max(number(16));
+    if size > limit {
+        return Err(format!("it would unpack to {} MB, which is over the limit of {} MB", size >> 20, limit >> 20));
     }
-    decompress(bytes).map_err(|_| "the web font is damaged or cut short; download it again".into())
+    let is_whole = number(8) == bytes.len() as u64;
+    decompress(bytes).map_err(|_| match tables == 0 && is_whole && size > MAX_RATIO * number(8) {
+        true => format!("it would unpack to over the limit of {MAX_RATIO} times its size"),
+        false => "the web font is damaged or cut short; download it again".into(),
+    })
 }
 
 /// What people have when they think that they have a font.

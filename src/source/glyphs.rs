@@ -51,6 +51,8 @@ pub fn raw_path(scaler: &ScalerFont, id: GlyphId) -> Result<BezPath, String> {
     let mut pen = Pen { path: BezPath::new(), scale: scale(scaler) };
     if let Some(outline) = scaler.outline(id) {
         outline.draw(DrawMemory::Scratch, &mut pen).map_err(|error| format!("is damaged ({error})"))?;
+    } else if scaler.outline_source().is_some() && id.to_u32() < scaler.font().num_glyphs() {
+        return Err("is damaged, or nests components deeper than the limit of 64".into());
     }
     Ok(pen.path)
 }

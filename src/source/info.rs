@@ -1,14 +1,17 @@
 //! What a font says of itself: names, notices, style and line spacing.
 
+use skrifa::Font;
 use skrifa::raw::TableProvider;
 use skrifa::raw::types::{F48Dot16, NameId};
-use skrifa::{Font, Tag};
 
 use super::EM;
+use super::location::Location;
 
 /// The longest name or notice that is kept, in characters; all of them share one 64 KB table.
 const MAX_NOTICE: usize = 6000;
-const MAX_NAME: usize = 100;
+pub const MAX_NAME: usize = 100;
+/// The width classes, from 1, in percent of the normal width.
+const WIDTHS: [f64; 9] = [50.0, 62.5, 75.0, 87.5, 100.0, 112.5, 125.0, 150.0, 200.0];
 
 /// What a font's vendor allows documents to do with it, from the freest to the strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +33,7 @@ pub struct LineMetrics {
 #[derive(Clone, Debug)]
 pub struct Info {
     pub family: String,
+    pub style: String,
     /// The family, with the style unless it is Regular.
     pub full_name: String,
     pub copyright: String,
@@ -45,38 +49,33 @@ pub struct Info {
 }
 
 impl Info {
-    /// `fallback` names a font that has no names, and `axes` is where a variable font was read.
-    pub fn new(font: &Font, fallback: &str, axes: &[(Tag, f32)]) -> Self {
-        let name = |ids: &[NameId], limit: usize| {
-            let text = ids.iter().find_map(|id| font.names().get(*id)?.english_or_first());
-            let text: String = text.iter().flat_map(|text| text.name().chars()).take(limit).collect();
-            let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-            words.collect::<Vec<_>>().join(" ")
-        };
+    /// `fallback` names a font that has no names.
+    pub fn new(font: &Font, fallback: &str, location: &Location) -> Self {
+        let name = |ids: &[NameId], limit: usize| name(font, ids, limit);
         let family = name(&[NameId::TYPOGRAPHIC_FAMILY_NAME, NameId::FAMILY_NAME], MAX_NAME);
         let family = if family.is_empty() { fallback.into() } else { family };
-        let axis = |tag: &[u8; 4]| {
-            let (range, set) = (font.axes().get_by_tag(Tag::new(tag))?, axes.iter().rfind(|a| a.0 == Tag::new(tag))?);
-            Some(f64::from(set.1.min(range.max_value()).max(range.min_value())))
-        };
-        let style = match axis(b"wght") {
-            Some(weight) => weight.to_string(),
-            None => name(&[NameId::TYPOGRAPHIC_SUBFAMILY_NAME, NameId::SUBFAMILY_NAME], MAX_NAME),
-        };
-        let style = style.strip_suffix(" Regular").unwrap_or(&style);
         let os2 = font.tables().os2().ok();
         let fs_type = os2.as_ref().map_or(0, |os2| os2.fs_type());
-        let class = |value: Option<u16>, valid: std::ops::RangeInclusive<u16>| {
-            value.filter(|v| valid.contains(v)).map(f64::from)
-        };
+        let weight = os2.as_ref().map(|os2| os2.us_weight_class()).filter(|class| (100..=1000).contains(class));
+        let width = os2.as_ref().and_then(|os2| WIDTHS.get(usize::from(os2.us_width_class()).wrapping_sub(1)));
+        let width = location.width(width.copied().unwrap_or(100.0));
         let declared_italic = !matches!(font.default_attributes().style, skrifa::font::attribute::Style::Normal);
+        let is_italic = location.is_italic().unwrap_or(declared_italic);
+        let style = location.name().unwrap_or_else(|| match location.values.is_empty() {
+            true => name(&[NameId::TYPOGRAPHIC_SUBFAMILY_NAME, NameId::SUBFAMILY_NAME], MAX_NAME),
+            false => {
+                is_italic.then(|| "Italic".into()).into_iter().chain(location.changes()).collect::<Vec<_>>().join(" ")
+            }
+        });
+        let shown = style.strip_suffix(" Regular").unwrap_or(&style);
         Self {
-            full_name: if style.is_empty() || ["Regular", "Book", "400"].contains(&style) {
+            full_name: if ["", "Regular", "Book"].contains(&shown) {
                 family.clone()
             } else {
-                format!("{family} {style}")
+                format!("{family} {shown}")
             },
             family,
+            style,
             copyright: name(&[NameId::COPYRIGHT_NOTICE], MAX_NOTICE / 4),
             licence: name(&[NameId::LICENSE_DESCRIPTION], MAX_NOTICE),
             licence_url: name(&[NameId::LICENSE_URL], 2 * MAX_NAME),
@@ -86,19 +85,20 @@ impl Info {
                 .find_map(|(bit, level)| (fs_type & bit != 0).then_some(level))
                 .unwrap_or(Embedding::Installable),
             embedding_flags: fs_type & 0x300,
-            weight_class: axis(b"wght")
-                .or(class(os2.as_ref().map(|t| t.us_weight_class()), 100..=1000))
-                .unwrap_or(400.0),
-            width_class: class(os2.as_ref().map(|t| t.us_width_class()), 1..=9).unwrap_or(5.0),
-            is_italic: declared_italic || axis(b"ital").or(axis(b"slnt")).is_some_and(|value| value != 0.0),
+            weight_class: location.weight().or(weight.map(f64::from)).unwrap_or(400.0),
+            width_class: 1.0 + WIDTHS.windows(2).filter(|pair| pair[0].midpoint(pair[1]) < width).count() as f64,
+            is_italic,
             line: line_metrics(font),
         }
     }
+}
 
-    pub fn is_ofl(&self) -> bool {
-        let notices = format!("{} {} {}", self.copyright, self.licence, self.licence_url).to_lowercase();
-        ["open font license", "openfontlicense.org", "sil.org/ofl"].iter().any(|mark| notices.contains(mark))
-    }
+/// The first of these names that the font has, on one line, and without what XML cannot hold.
+pub fn name(font: &Font, ids: &[NameId], limit: usize) -> String {
+    let text = ids.iter().find_map(|id| font.names().get(*id)?.english_or_first());
+    let text: String = text.iter().flat_map(|text| text.name().chars()).take(limit).collect();
+    let is_gap = |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+    text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// The first of the font's three sets of line metrics that makes sense.

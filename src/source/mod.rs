@@ -5,11 +5,14 @@ mod features;
 mod glyphs;
 mod info;
 mod kerning;
+mod licence;
+mod location;
 mod measures;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use skrifa::raw::TableProvider;
 use skrifa::{GlyphId, ScalerFont, Tag};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -18,16 +21,16 @@ pub use features::shape;
 pub use glyphs::{Glyph, raw_path};
 pub use info::{Embedding, Info, LineMetrics};
 pub use kerning::Kerning;
+pub use licence::MIXED_TERMS;
 pub use measures::Measures;
 
 use crate::error::{Error, Result};
+use location::Location;
 
 /// Units per em of everything after reading: fine enough that rounding leaves no kinks.
 pub const EM: f64 = 2000.0;
 /// A parent needs this many of the 52 letters.
 const MIN_LETTERS: usize = 20;
-/// The weight at which a variable font is read unless another is asked for.
-const REGULAR: f32 = 400.0;
 
 /// Which font to take from a file that holds several.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,7 +53,7 @@ pub struct Font {
 }
 
 impl Font {
-    /// Reads a TTF, OTF, TTC, WOFF or WOFF2 file: its first face, at weight 400 if it is variable.
+    /// Reads a TTF, OTF, TTC, WOFF or WOFF2 file: its first face, its Regular if it is variable.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_instance(path, &Instance::default())
     }
@@ -71,10 +74,12 @@ impl Font {
     fn parse(path: &Path, bytes: Vec<u8>, instance: &Instance) -> std::result::Result<Self, String> {
         let digest = xxh3_64_with_seed(format!("{} {:?}", instance.face, instance.axes).as_bytes(), xxh3_64(&bytes));
         let font = skrifa::Font::new(container::unpack(bytes, instance.face)?, instance.face);
-        let font = font.filter(|font| font.units_per_em() > 0).ok_or("its tables are damaged")?;
+        let font = font.ok_or("its tables are damaged")?;
+        check_tables(&font)?;
         kerning::check(&font)?;
-        let location = location(&font, &instance.axes)?;
-        let font = font.instance_builder().variations(&location).build();
+        let location = Location::new(&font, &instance.axes)?;
+        let info = Info::new(&font, &path.file_stem().unwrap_or_default().to_string_lossy(), &location);
+        let font = font.instance_builder().variations(&location.values).build();
         let scaler = ScalerFont::force_unhinted(font.clone(), None);
         let mut letters = BTreeMap::new();
         for letter in ('A'..='Z').chain('a'..='z') {
@@ -86,7 +91,6 @@ impl Font {
                 "it draws {count} of the letters A-Z and a-z, and {MIN_LETTERS} are needed: {likeness}"
             ));
         }
-        let info = Info::new(&font, &path.file_stem().unwrap_or_default().to_string_lossy(), &location);
         Ok(Self { path: path.into(), measures: Measures::new(&letters), scaler, letters, info, digest })
     }
 
@@ -158,8 +162,30 @@ impl Font {
     }
 }
 
+/// Refuses a font that the reader would fill in with guesses.
+fn check_tables(font: &skrifa::Font) -> std::result::Result<(), String> {
+    let tables = font.tables();
+    let em = tables.head().map_err(|_| "its 'head' table is missing or damaged")?.units_per_em();
+    if !(16..=16384).contains(&em) {
+        return Err(format!("its em has {em} units, and must have from 16 to 16384"));
+    }
+    match tables.hmtx() {
+        Ok(hmtx) if !hmtx.h_metrics().is_empty() => Ok(()),
+        _ => Err("it has no advances: its 'hmtx' or 'hhea' table is missing or damaged".into()),
+    }
+}
+
+/// The glyph that the font sets for a character, which a variable font may swap from one instance to another.
 fn glyph_id(font: &skrifa::Font, character: char) -> Option<GlyphId> {
-    font.charmap().map_unicode(character)
+    let mapped = font.charmap().map_unicode(character)?;
+    // An instance that was saved as a static font keeps its swaps in `rvrn`.
+    let list = font.tables().gsub().and_then(|gsub| gsub.feature_list());
+    let swaps = font.feature_variations().gsub.is_some()
+        || list.is_ok_and(|list| list.feature_records().iter().any(|record| record.feature_tag() == Tag::new(b"rvrn")));
+    let shaped = || features::ligature(font, character.encode_utf8(&mut [0; 4]));
+    // A shaper hides some characters, such as the soft hyphen, behind the space.
+    let is_shown = |id: &GlyphId| Some(*id) != font.charmap().map_unicode(' ');
+    Some(swaps.then(shaped).flatten().filter(is_shown).unwrap_or(mapped))
 }
 
 fn read_char(scaler: &ScalerFont, character: char) -> std::result::Result<Option<Glyph>, String> {
@@ -172,31 +198,8 @@ fn read_char(scaler: &ScalerFont, character: char) -> std::result::Result<Option
     })
 }
 
-/// The given axis values, after the weight of a Regular, which the font clamps to its range.
-fn location(font: &skrifa::Font, axes: &[(String, f32)]) -> std::result::Result<Vec<(Tag, f32)>, String> {
-    let mut settings = vec![(Tag::new(b"wght"), REGULAR)];
-    for (name, value) in axes {
-        let Some(axis) = font.axes().iter().find(|axis| axis.tag().to_string().trim_end() == name) else {
-            let tags: Vec<_> = font.axes().iter().map(|axis| axis.tag().to_string()).collect();
-            let others = if tags.is_empty() {
-                "it is not a variable font".into()
-            } else {
-                format!("it has {}", tags.join(", "))
-            };
-            return Err(format!("it has no axis '{name}': {others}"));
-        };
-        let (least, most) = (axis.min_value(), axis.max_value());
-        if !(least..=most).contains(value) {
-            return Err(format!("its axis '{name}' runs from {least} to {most}, not to {value}"));
-        }
-        settings.push((axis.tag(), *value));
-    }
-    Ok(settings)
-}
-
 /// What a font without enough letters seems to be.
 fn likeness(font: &skrifa::Font) -> &'static str {
-    use skrifa::raw::TableProvider;
     let tables = font.tables();
     let private = font.charmap().unicodes().filter(|(code, _)| (0xE000..=0xF8FF).contains(code)).count();
     if ["COLR", "SVG ", "sbix", "CBDT", "EBDT"]

@@ -1,15 +1,16 @@
 //! What a blend is called, and what it says of its parents, its recipe and its licence.
 
+use std::collections::BTreeSet;
+
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::style::Style;
+use super::style::{Style, abbreviated};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::geometry::mix;
 use crate::options::Options;
 use crate::setting::{Role, Setting};
-use crate::source::{Embedding, Font};
+use crate::source::{Embedding, Font, MIXED_TERMS};
 
 /// The longest family name that Word and other GDI programs find.
 const MAX_FAMILY: usize = 31;
@@ -82,6 +83,8 @@ pub struct Identity {
     pub fs_type: u16,
     /// The parents that are not known to be under the OFL.
     pub unlicensed: Vec<String>,
+    /// The parents' Reserved Font Names that the family name uses.
+    pub reserved: Vec<String>,
 }
 
 impl Identity {
@@ -89,8 +92,9 @@ impl Identity {
         let Ingredients { fonts: fonts @ [a, b], options, share } = *ingredients;
         let middle = share.unwrap_or(0.5);
         let family = options.name.as_deref().map_or_else(|| ingredients.invented_name(), tidy);
+        let inferred = Style::inferred(fonts, middle);
         let style =
-            options.style.as_deref().map_or_else(|| Style::inferred(fonts, middle), |name| Style::named(&tidy(name)));
+            options.style.as_deref().map_or(inferred.clone(), |name| Style::named(&tidy(name), inferred.width_class));
         let notices = |text: &dyn Fn(&Font) -> String| {
             let mut each: Vec<_> = fonts.into_iter().map(text).filter(|text| !text.is_empty()).collect();
             each.dedup();
@@ -102,25 +106,26 @@ impl Identity {
             "" => format!("{} states no licence.", font.name()),
             stated => format!("The licence of {}: {stated}", font.name()),
         };
-        let own_terms =
-            if unlicensed.is_empty() { OFL } else { "This font derives from two others, and the terms of both apply." };
+        let own_terms = if unlicensed.is_empty() { OFL } else { MIXED_TERMS };
         let embedding = match a.info.embedding.max(b.info.embedding) {
             Embedding::Installable => 0,
             Embedding::Editable => 8,
             Embedding::PreviewAndPrint => 4,
             Embedding::Restricted => 2,
         };
+        let reserved = BTreeSet::from_iter(fonts.iter().flat_map(|font| font.info.reserves(&family)));
         let identity = Self {
             postscript_name: format!("{}-{}", postscript(&family), postscript(&style.name)),
             family,
+            width_class: style.width_class,
             style,
-            width_class: mix(a.info.width_class, b.info.width_class, middle).round() as u16,
             description: description(ingredients),
             copyright: notices(&|font| font.info.copyright.clone()),
             licence: format!("{own_terms} {}", notices(&terms)),
             licence_url: unlicensed.is_empty().then_some(OFL_URL),
             fs_type: embedding | a.info.embedding_flags | b.info.embedding_flags,
             unlicensed,
+            reserved: reserved.into_iter().collect(),
         };
         let linked = identity.linked_family();
         if linked.encode_utf16().count() > MAX_FAMILY {
@@ -133,7 +138,12 @@ impl Identity {
 
     /// The name under which programs that know only Regular, Bold and their italics list the font.
     pub fn linked_family(&self) -> String {
-        [self.family.as_str()].into_iter().chain(self.style.unlinked()).collect::<Vec<_>>().join(" ")
+        let with = |word: fn(&str) -> &str| {
+            [self.family.as_str()].into_iter().chain(self.style.unlinked().map(word)).collect::<Vec<_>>().join(" ")
+        };
+        Some(with(|word| word))
+            .filter(|name| name.encode_utf16().count() <= MAX_FAMILY)
+            .unwrap_or_else(|| with(abbreviated))
     }
 
     /// `Family-Style`, in letters and digits of any script, so that it is safe as a file name.
