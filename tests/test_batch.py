@@ -1,11 +1,13 @@
 """`fontblend batch`."""
 
+import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from helpers import BLACK, DISPLAY, QUICK, SANS, SERIF, Face, refusal, reports, run
+from helpers import BLACK, DISPLAY, PROGRAM, QUICK, SANS, SERIF, Face, refusal, reports, run
 
 
 @pytest.fixture(autouse=True)
@@ -26,6 +28,7 @@ def statuses(*arguments):
         ("a,b,lambda,name\na.ttf,b é.TTF,0.4,First\na.ttf,c.otf,,\n", "utf-8"),
         ("sep=;\r\nName;B;A; Lambda\r\nFirst;b é.TTF;a.ttf;0,4\r\n;;;\r\n;c.otf;a.ttf;\r\n", "utf-8-sig"),
         ('My pairs\n\na\tb\tlambda\tname\n"a.ttf"\tb é.TTF\t40%\tFirst\nfonts/a.ttf\tc.otf', "utf-16"),
+        ('a, b, Lambda (%), name\ra.ttf, "b é.TTF", 40, "First"\ra.ttf, c.otf\r', "utf-8"),
     ],
 )
 def test_a_list_is_read_as_spreadsheets_save_it(text, encoding):
@@ -83,3 +86,58 @@ def test_wrong_calls_are_refused_before_any_work():
 def test_a_bad_row_is_named_once_by_its_line():
     Path("list.csv").write_bytes(b"a,b,lambda\r\n\r\nfonts/a.ttf,fonts/c.otf,x\r\n")
     assert run("batch", "list.csv", "--sweep", 3).stderr.count("line 3") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b,lamda\na.ttf,c.otf,0.2", "did you mean lambda?"),
+        ("a,b,lambda,λ\na.ttf,c.otf,0.2,0.3", "two columns for lambda"),
+        ("a,b,lambda,name\ra.ttf,c.otf,0,4", "line 2: a decimal comma may have split lambda into 0 and 4; write 0.4"),
+        ("a,b,lambda (%)\na.ttf,c.otf,0.4", "in percent"),
+        ("a,b,method\na.ttf,c.otf,magic", "line 2: method"),
+    ],
+)
+def test_a_list_that_could_be_misread_blends_nothing_and_says_why(text, cause):
+    Path("fonts/list.csv").write_text(text)
+    done = run("batch", "fonts/list.csv", *QUICK)
+    assert done.returncode == 1 and cause in done.stderr and not os.path.exists("blends")
+
+
+def test_any_option_may_be_a_column_and_other_columns_are_named():
+    Path("fonts/list.csv").write_text("a,b,Chars,From A,Style,notes\na.ttf,c.otf,xy,x,Bold,nice\na.ttf,c.otf,,,,")
+    done = run("batch", "fonts/list.csv", *QUICK, "-o", "out.v2")
+    assert done.returncode == 0 and "notes" in done.stderr
+    own, plain = (Face(path) for path in sorted(Path("out.v2").iterdir()))
+    assert (own.name(2), own.characters) == ("Bold", set("xy \xa0")) and "from-a x" in own.name(10)
+    assert plain.path.name == "a-c-0.5.ttf" and "A" in plain.characters
+
+
+def test_a_repeated_row_or_stem_does_not_stop_the_batch():
+    Path("fonts/list.csv").write_text("a,b,lambda\na.ttf,c.otf,0.5\n./a.ttf,c.otf,\n")
+    done = run("batch", "fonts/list.csv", *QUICK, "-o", "listed")
+    assert done.stdout.endswith("1 written, 0 unchanged, 0 failed\n") and "line 3 repeats line 2" in done.stderr
+    Path("fonts/old").mkdir()
+    for copy in ("fonts/old/A.ttf", "fonts/c.ttf"):
+        shutil.copy(BLACK, copy)
+    assert statuses("fonts", SERIF) == ["written"] * 5
+    stems = {path.name.removesuffix("-Vollkorn-Regular-0.5.ttf") for path in Path("blends").iterdir()}
+    assert stems == {"a", "old-A", "b é", "c-otf", "c-ttf"}
+
+
+def test_a_bad_font_is_named_once_for_all_of_its_pairs():
+    Path("fonts/bad.ttf").write_text("")
+    done = run("batch", "fonts", *QUICK)
+    assert done.stderr.count("bad.ttf") == 1 and done.stdout.endswith("3 written, 0 unchanged, 3 failed\n")
+
+
+def test_millions_of_pairs_are_counted_and_blended_without_being_held_in_memory():
+    Path("many").mkdir()
+    for number in range(3000):
+        Path(f"many/{number}.ttf").symlink_to(SANS)
+    with subprocess.Popen([PROGRAM, "batch", "many", *QUICK], stdout=subprocess.PIPE, text=True) as process:
+        count, first = process.stdout.readline(), process.stdout.readline()
+        [peak] = (line for line in Path(f"/proc/{process.pid}/status").read_text().splitlines() if "VmHWM" in line)
+        process.terminate()
+    assert count == "4498500 pairs to blend\n" and "-> blends/0-" in first
+    assert int(peak.split()[1]) < 100_000 + 30_000 * len(os.sched_getaffinity(0))

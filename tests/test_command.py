@@ -1,5 +1,6 @@
 """Arguments, messages, and the care that is taken of files."""
 
+import fcntl
 import os
 import resource
 import shutil
@@ -8,9 +9,25 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from fontTools.ttLib import TTFont
 from PIL import Image, PngImagePlugin
 
-from helpers import DISPLAY, GARALDE, PROGRAM, QUICK, ROOT, SANS, SERIF, Face, blend, edited, refusal, reports, run
+from helpers import (
+    DISPLAY,
+    GARALDE,
+    PROGRAM,
+    QUICK,
+    ROOT,
+    SANS,
+    SERIF,
+    Face,
+    blend,
+    compiled,
+    edited,
+    refusal,
+    reports,
+    run,
+)
 
 PAIR = (SANS, SERIF, *QUICK)
 
@@ -50,7 +67,52 @@ def test_an_input_is_never_written_over():
     os.symlink("parent.ttf", "link.ttf")
     for out in ("parent.ttf", "./link.ttf"):
         assert "an input" in refusal("parent.ttf", SERIF, "--force", "-o", out)
-    assert "no folder absent" in refusal(*PAIR, "-o", "absent/new.ttf")
+    assert "an input" in refusal("parent.ttf", SERIF, "--force", "-o", "absent/../parent.ttf")
+
+
+def test_missing_folders_are_made_but_only_for_what_is_written():
+    assert "absent.ttf" in refusal(SANS, "absent.ttf", "-o", "new/x.ttf")
+    assert "Not a directory" in refusal(*PAIR, "-o", SANS / "x.ttf")
+    proofs = ("--proof", "pr/{a}.png", "--proof", "p.html")
+    done = run(SANS, SERIF, "-m", "geometric", "--chars", "U+0000-0041", "-o", "new/x.ttf", "-o", "u/x.ufo", *proofs)
+    assert done.returncode == 0 and all(map(os.path.exists, ("new/x.ttf", "u/x.ufo", "pr/Lato-Regular.png", "p.html")))
+
+
+def test_placeholders_are_filled_in_a_path_that_is_not_utf_8():
+    assert run(*PAIR, "-q", "-o", os.fsdecode(b"caf\xe9 {a}.ttf")).returncode == 0
+    assert os.listdir(b".") == [b"caf\xe9 Lato-Regular.ttf"]
+
+
+@pytest.mark.parametrize("saved", ["0.999.ttf", "0.999.ufo/data/notes.txt"])
+def test_what_is_saved_at_an_output_during_the_run_is_kept(saved):
+    kind = Path(saved).parts[0][-4:]
+    run(*PAIR, "-o", "0.999.ufo")
+    shares = [word for step in range(980, 1000) for word in ("-l", f"0.{step}")]
+    read, write = os.pipe()
+    # The reports overfill this pipe, so the run waits before its last font until they are read.
+    fcntl.fcntl(write, fcntl.F_SETPIPE_SZ, 4096)
+    call = [PROGRAM, *PAIR, *shares, "--json", "-o", "{lambda}" + kind]
+    with subprocess.Popen(call, stdout=write) as process, open(read, "rb", 0) as lines:
+        os.close(write)
+        lines.read(1)
+        Path(saved).write_text("an afternoon's work")
+        assert b"--force" in lines.readall().splitlines()[-1] and process.wait() == 1
+    assert Path(saved).read_text() == "an afternoon's work" and not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(("name", "mode"), [("new.ttf", 0o600), ("new.ufo", 0o750)])
+def test_a_replaced_output_keeps_its_permissions(name, mode):
+    run(*PAIR, "-o", name)
+    os.chmod(name, mode)
+    assert run(*PAIR, "-l", 0.2, "-o", name).returncode == 0 and os.stat(name).st_mode & 0o777 == mode
+
+
+def test_an_edit_to_the_meta_table_alone_counts():
+    run(*PAIR, "-o", "blend.ttf")
+    font = TTFont("blend.ttf", recalcTimestamp=False)
+    font["meta"].data["dlng"] = "Latn"
+    font.save("blend.ttf")
+    assert "changed since" in refusal(*PAIR, "-o", "blend.ttf")
 
 
 @pytest.mark.parametrize("name", ["new.ttf", "new.otf", "new.woff2", "new.ufo", "proof.png", "proof.html"])
@@ -92,7 +154,8 @@ def test_a_write_that_runs_out_of_room_leaves_the_old_output(name):
 
     run(*PAIR, "-o", name)
     before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
-    assert name in refusal(*PAIR, "-l", 0.2, "-o", name, preexec_fn=limit_files)
+    line = refusal(*PAIR, "-l", 0.2, "-o", name, preexec_fn=limit_files)
+    assert name in line and "File too large" in line
     assert before and {path: path.read_bytes() for path in before} == before
 
 
@@ -103,6 +166,16 @@ def test_an_interrupt_leaves_only_whole_fonts():
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
     assert all(path.suffix == ".ttf" and "A" in Face(path).characters for path in Path().iterdir())
+
+
+def test_an_interrupt_runs_no_destructors_under_the_engines_workers():
+    compiled("farewell.so", '__attribute__((destructor)) void last(void) { write(2, "unloaded", 8); }')
+    call = [PROGRAM, SANS, SERIF, "--chars", "Rag", "--sweep", "999", "-o", "{lambda}.ttf", "--json"]
+    env = os.environ | {"LD_PRELOAD": "./farewell.so"}
+    with subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=env) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate()[1], process.returncode) == (b"", 130)
 
 
 @pytest.mark.parametrize("name", ["shared.ttf", "shared.ufo"])

@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand};
 use fontblend::{Blender, Device, Instance, Method, Options, Result, Settings, read_share, tidy_share};
 
 use super::flags::{EXPERT, Flags, choice};
+use super::list::Row;
 use super::values::{self, Axes};
 
 const EXAMPLES: &str = "Examples:
@@ -75,7 +76,7 @@ impl BlendArgs {
 
 #[derive(Args)]
 pub struct BatchArgs {
-    /// A CSV file with the columns a, b and optionally lambda and name; a folder, for all of its pairs; or two folders to cross
+    /// A CSV file with the columns a, b and optionally lambda and any other option; a folder, for all of its pairs; or two folders to cross
     #[arg(required = true, num_args = 1..=2)]
     pub sources: Vec<PathBuf>,
     /// The folder to write to, or a path with {a}, {b}, {lambda}, {method} and {name}; may be repeated
@@ -89,7 +90,7 @@ pub struct BatchArgs {
 }
 
 /// What single blends and batches share.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Common {
     /// The share of the first font, as 0.4 or 40%; may be repeated [default: 0.5]
     #[arg(short, long, value_name = "SHARE", value_parser = read_share, allow_hyphen_values = true)]
@@ -100,9 +101,9 @@ pub struct Common {
     /// Make one variable font, whose BLND axis runs from B at 0 to A at 100
     #[arg(long, conflicts_with_all = ["lambda", "sweep"])]
     pub variable: bool,
-    /// How the letters are drawn; may be repeated
-    #[arg(short, long, value_parser = choice::<Method>(), default_values_t = [Method::default()])]
-    pub method: Vec<Method>,
+    #[arg(short, long, value_parser = choice::<Method>())]
+    #[arg(help = format!("How the letters are drawn; may be repeated [default: {}]", Method::default()))]
+    method: Vec<Method>,
     #[command(flatten)]
     pub flags: Flags,
     /// The text of proofs and galleries
@@ -136,28 +137,44 @@ impl Common {
         }
     }
 
-    pub fn settings(&self, method: Method, name: Option<&str>) -> Settings {
-        let mut settings = self.flags.0.clone();
-        settings.extend((method != Method::default()).then(|| ("method".into(), method.to_string())));
-        settings.extend(name.map(|name| ("name".into(), name.into())));
-        settings
+    pub fn methods(&self) -> Vec<Method> {
+        if self.method.is_empty() { vec![Method::default()] } else { self.method.clone() }
     }
 
-    pub fn options(&self, method: Method, name: Option<&str>) -> Result<Options> {
-        Options::from_settings(&self.settings(method, name))
+    /// These arguments with a list's row in place of whichever it has a value for.
+    pub fn with(&self, row: &Row) -> Self {
+        let mut common = self.clone();
+        if let Some(share) = row.share {
+            (common.lambda, common.sweep) = (vec![share], None);
+        }
+        common.flags.0.extend(row.settings.clone());
+        if let Some(method) = common.flags.0.remove("method") {
+            common.method = Vec::from_iter(method.parse().ok());
+        }
+        common
+    }
+
+    /// The options that were given, for one of the methods.
+    pub fn settings(&self, method: Method) -> Settings {
+        let method = (method != Method::default()).then(|| ("method".into(), method.to_string()));
+        self.flags.0.clone().into_iter().chain(method).collect()
+    }
+
+    pub fn options(&self, method: Method) -> Result<Options> {
+        Options::from_settings(&self.settings(method))
     }
 
     /// Refuses options that no pair could be blended with.
     pub fn check(&self) -> Result<()> {
-        self.method.iter().try_for_each(|method| {
-            let options = self.options(*method, None)?;
+        self.methods().into_iter().try_for_each(|method| {
+            let options = self.options(method)?;
             options.check().and_then(|()| if self.variable { options.check_variable() } else { Ok(()) })
         })
     }
 
     pub fn blender(&self) -> Result<Blender> {
         let needs_no_model =
-            self.device != Device::Cuda && self.method.iter().all(|method| *method == Method::Geometric);
+            self.device != Device::Cuda && self.methods().iter().all(|method| *method == Method::Geometric);
         let device = if needs_no_model { Device::Builtin } else { self.device };
         self.models.as_ref().map_or_else(|| Blender::new(device), |folder| Blender::with_models(device, folder))
     }

@@ -2,24 +2,29 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fontblend::proof::{self, GalleryItem};
-use fontblend::{Blender, Destination, Error, Font, Format, Method, Pair, Result, Stamp};
+use fontblend::{Blender, Destination, Error, Font, Format, Pair, Result};
 use indicatif::ProgressBar;
 
-use super::args::BatchArgs;
-use super::blend::{destinations, fields, make};
+use super::args::{BatchArgs, Common};
+use super::folders::Stems;
 use super::interrupt;
-use super::list::{self, Row};
-use super::report::{self, Job, Made};
+use super::job::{self, Job};
+use super::list::Row;
+use super::pairs::Pairs;
+use super::report::{self, Made};
 use super::template::{self, Claims};
+
+/// So many rows are checked for colliding outputs before any work. Later ones are checked as they come.
+const CHECKED_AHEAD: usize = 20_000;
 
 struct Batch<'a> {
     args: &'a BatchArgs,
     blender: Blender,
     bar: ProgressBar,
+    stems: Stems,
     /// Every parent of the run, none of which may be written over.
     inputs: HashSet<PathBuf>,
     gallery: Option<Destination>,
@@ -31,6 +36,8 @@ struct State {
     written: usize,
     unchanged: usize,
     failed: usize,
+    /// The errors so far. A bad font gives the same one in each of its pairs.
+    said: HashSet<String>,
     claims: Claims,
     /// Each with its row, for an order that does not depend on the threads.
     items: Vec<(usize, GalleryItem)>,
@@ -39,179 +46,160 @@ struct State {
 pub fn run(args: &BatchArgs) -> Result<bool> {
     let common = &args.common;
     common.check()?;
-    for template in args.output.iter().filter(|output| !is_folder(output)) {
-        template::check_format(template, common.variable)?;
-    }
-    args.output.iter().try_for_each(|template| template::check_placeholders(template))?;
-    if args.gallery.is_some()
-        && args.output.iter().all(|output| Format::of(output).is_ok_and(|format| format == Format::Ufo))
-    {
-        return Err(Error::Option("a gallery needs a .ttf, .otf or .woff2 output to show".into()));
-    }
+    template::check(&template::in_folders(&args.output, "{name}"), common.variable)?;
+    let gallery = args.gallery.as_deref().map(|path| gallery(path, args)).transpose()?;
     let blender = common.blender()?;
-    // An earlier run's blends are not parents, when they were written among the fonts.
-    let folders: Vec<_> = args.output.iter().filter_map(|output| fixed_folder(output).canonicalize().ok()).collect();
-    let is_output = |font: &Path| {
-        font.canonicalize().is_ok_and(|font| folders.iter().any(|folder| font.starts_with(folder)))
-            && Stamp::read(font).is_some()
-    };
-    let rows = list::read(&args.sources, &is_output)?;
-    check_collisions(args, &rows, &blender)?;
-    let sources: Vec<&Path> = args.sources.iter().map(PathBuf::as_path).collect();
-    let gallery = args.gallery.as_ref().map(|path| {
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html")) {
-            return Err(Error::Option(format!("the gallery {} must end in .html", path.display())));
-        }
-        path.parent().map_or(Ok(()), template::create_folder)?;
-        Destination::new(path, &sources, common.force)
-    });
-    let parents: HashSet<&PathBuf> = rows.iter().flat_map(|row| &row.parents).collect();
-    let inputs = parents.into_iter().flat_map(|parent| parent.canonicalize()).collect();
+    let pairs = Pairs::new(args)?;
     let batch = Batch {
         args,
         blender,
-        bar: report::progress(common, rows.len()),
-        inputs,
-        gallery: gallery.transpose()?,
+        bar: report::progress(common, pairs.count()),
+        stems: Stems::new(pairs.fonts()),
+        inputs: pairs.fonts().into_iter().flat_map(|parent| parent.canonicalize()).collect(),
+        gallery,
         state: Mutex::default(),
     };
+    let mut claims = Claims::default();
+    pairs.rows().take(CHECKED_AHEAD).try_for_each(|row| batch.claim(&row, &mut claims))?;
+    report::note(common, report::counted(pairs.count(), "pair") + " to blend");
+    let rows = Mutex::new(pairs.rows().enumerate());
     // Plain threads, because a pool's worker would take up a new pair whenever it waited, and memory would grow.
-    let next = AtomicUsize::new(0);
     std::thread::scope(|scope| {
         for _ in 0..rayon::current_num_threads() {
-            scope.spawn(|| {
-                let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                indices
-                    .map_while(|index| Some((index, rows.get(index)?)))
-                    .for_each(|(index, row)| batch.row(index, row));
-            });
+            scope.spawn(|| std::iter::from_fn(|| lock(&rows).next()).for_each(|(index, row)| batch.row(index, &row)));
         }
     });
     batch.finish()
 }
 
-fn jobs<'a>(args: &BatchArgs, row: &'a Row, method: Method) -> Vec<Job<'a>> {
-    let shares = if row.share.is_some() && !args.common.variable { vec![row.share] } else { args.common.shares() };
-    shares
-        .into_iter()
-        .map(|share| Job { parents: row.parents.each_ref().map(PathBuf::as_path), method, share })
-        .collect()
-}
-
-/// The row's output paths, still with their placeholders. A folder gets file names that tell the jobs apart.
-fn templates(args: &BatchArgs, row: &Row) -> Vec<PathBuf> {
-    let is_one = row.share.is_some() || args.common.shares().len() == 1;
-    let stem = match &row.name {
-        Some(_) if is_one => "{name}",
-        Some(_) => "{name}-{lambda}",
-        None => "{a}-{b}-{lambda}",
-    };
-    let file = format!("{stem}{}.ttf", if args.common.method.len() > 1 { "-{method}" } else { "" });
-    args.output.iter().map(|output| if is_folder(output) { output.join(&file) } else { output.clone() }).collect()
-}
-
-fn is_folder(output: &Path) -> bool {
-    output.extension().is_none()
-        || output.is_dir() && Format::of(output).is_err()
-        || output.to_string_lossy().ends_with(std::path::is_separator)
-}
-
-/// The folder that holds everything which an output path can stand for.
-fn fixed_folder(output: &Path) -> PathBuf {
-    let folder = if is_folder(output) { output } else { output.parent().unwrap_or(output) };
-    Path::new(".").join(folder.iter().take_while(|part| !template::has_placeholder(part.as_ref())).collect::<PathBuf>())
-}
-
-/// Made-up names differ for each recipe, so only a row that has a name needs its fonts read for this.
-fn check_collisions(args: &BatchArgs, rows: &[Row], blender: &Blender) -> Result<()> {
-    let mut claims = Claims::default();
-    for row in rows.iter().filter(|row| row.problem.is_none()) {
-        let fonts =
-            row.name.as_ref().and_then(|_| Font::open(&row.parents[0]).ok().zip(Font::open(&row.parents[1]).ok()));
-        for &method in &args.common.method {
-            let pair = fonts.as_ref().and_then(|(a, b)| {
-                Pair::new(blender, a, b, args.common.options(method, row.name.as_deref()).ok()?).ok()
-            });
-            for job in jobs(args, row, method) {
-                let name = pair.as_ref().and_then(|pair| pair.file_stem(job.share).ok());
-                for template in templates(args, row)
-                    .iter()
-                    .filter(|path| name.is_some() || !path.to_string_lossy().contains("{name}"))
-                {
-                    claims.add(&fields(&job, name.as_deref().unwrap_or_default()).fill(template), job)?;
-                }
-            }
-        }
+fn gallery(path: &Path, args: &BatchArgs) -> Result<Destination> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html")) {
+        return Err(Error::Option(format!("the gallery {} must end in .html", path.display())));
     }
-    Ok(())
+    if !template::in_folders(&args.output, "{name}").iter().any(|output| can_be_shown(output)) {
+        return Err(Error::Option("a gallery needs a .ttf, .otf or .woff2 output to show".into()));
+    }
+    Destination::new(path, &args.sources.iter().map(PathBuf::as_path).collect::<Vec<_>>(), args.common.force)
+}
+
+fn can_be_shown(output: &Path) -> bool {
+    matches!(Format::of(output), Ok(Format::Ttf | Format::Otf | Format::Woff2))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn open(row: &Row) -> Result<[Font; 2]> {
+    let open = |path: &PathBuf| job::guarded(path.display(), || Font::open(path));
+    row.problem
+        .clone()
+        .map_or_else(|| Ok([open(&row.parents[0])?, open(&row.parents[1])?]), |problem| Err(Error::Option(problem)))
 }
 
 impl Batch<'_> {
-    fn state(&self) -> std::sync::MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The row's jobs, a list for each method.
+    fn jobs<'a>(&'a self, row: &'a Row, common: &Common) -> Vec<Vec<Job<'a>>> {
+        let parents = row.parents.each_ref().map(PathBuf::as_path);
+        let stems = parents.map(|font| self.stems.of(font));
+        let jobs = Job::all(parents, common);
+        jobs.chunks(common.shares().len()).map(|jobs| jobs.iter().map(|job| Job { stems, ..*job }).collect()).collect()
+    }
+
+    fn pair<'a>(&'a self, [a, b]: &'a [Font; 2], job: &Job, common: &Common) -> Result<Pair<'a>> {
+        job::guarded(job, || Pair::new(&self.blender, a, b, common.options(job.method)?))
+    }
+
+    /// The row's output paths, still with their placeholders. A folder gets file names that tell the jobs apart.
+    fn templates(&self, row: &Row, common: &Common) -> Vec<PathBuf> {
+        let is_named = common.flags.0.contains_key("name");
+        let stem = match is_named {
+            true if common.shares().len() == 1 => "{name}",
+            true => "{name}-{lambda}",
+            false if row.settings.keys().all(|key| key == "method") => "{a}-{b}-{lambda}",
+            false => "{a}-{b}-{lambda}-{name}",
+        };
+        let has_methods = common.methods().len() > 1 || !is_named && row.settings.contains_key("method");
+        template::in_folders(&self.args.output, &format!("{stem}{}", if has_methods { "-{method}" } else { "" }))
+    }
+
+    /// Made-up names differ for each recipe, so only a row that has a name needs its fonts read for this.
+    fn claim(&self, row: &Row, claims: &mut Claims) -> Result<()> {
+        let common = self.args.common.with(row);
+        let fonts = common.flags.0.get("name").and_then(|_| open(row).ok());
+        for jobs in self.jobs(row, &common).iter().filter(|_| row.problem.is_none()) {
+            let pair = fonts.as_ref().and_then(|fonts| self.pair(fonts, &jobs[0], &common).ok());
+            for job in jobs {
+                let name = pair.as_ref().and_then(|pair| pair.file_stem(job.share).ok());
+                for template in self.templates(row, &common) {
+                    if name.is_some() || !template::holds(&template, "{name}") {
+                        claims.add(&template::fill(&template, job, name.as_deref().unwrap_or_default()), job)?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     fn row(&self, index: usize, row: &Row) {
-        let open = || Ok([Font::open(&row.parents[0])?, Font::open(&row.parents[1])?]);
-        let fonts: Result<_> = row.problem.clone().map_or_else(open, |problem| Err(Error::Option(problem)));
-        let mut said = None;
-        let mut fail = |job: &Job, error: &Error| {
-            self.state().failed += 1;
-            let is_new = said.replace(error.to_string()) != said;
-            self.bar.suspend(|| {
-                if is_new {
-                    report::complain(report::explained(error));
-                }
-                job.failed(&self.args.common, error);
-            });
-        };
-        for &method in &self.args.common.method {
-            let options = self.args.common.options(method, row.name.as_deref());
-            let mut pair = fonts.as_ref().map(|[a, b]| Pair::new(&self.blender, a, b, options?));
-            for job in jobs(self.args, row, method) {
+        let (common, fonts) = (self.args.common.with(row), open(row));
+        for jobs in self.jobs(row, &common) {
+            let mut pair = fonts.as_ref().map(|fonts| self.pair(fonts, &jobs[0], &common));
+            for job in &jobs {
                 match &mut pair {
-                    Ok(Ok(pair)) => self.job(index, row, pair, &job).unwrap_or_else(|error| fail(&job, &error)),
-                    Ok(Err(error)) => fail(&job, error),
-                    Err(error) => fail(&job, error),
+                    Ok(Ok(pair)) => job::guarded(job, || self.job(index, &self.templates(row, &common), pair, job))
+                        .unwrap_or_else(|error| self.fail(job, &error)),
+                    Ok(Err(error)) => self.fail(job, error),
+                    Err(error) => self.fail(job, error),
                 }
             }
         }
         self.bar.inc(1);
     }
 
-    fn job(&self, index: usize, row: &Row, pair: &mut Pair, job: &Job) -> Result<()> {
-        let (common, templates, name) = (&self.args.common, templates(self.args, row), pair.file_stem(job.share)?);
-        let paths: Vec<_> = templates.iter().map(|template| fields(job, &name).fill(template)).collect();
-        let endangered: Vec<&Path> =
-            paths.iter().filter_map(|path| Some(self.inputs.get(&path.canonicalize().ok()?)?.as_path())).collect();
-        let outputs = destinations(&templates, &paths, &endangered, common)?;
-        outputs.iter().try_for_each(|output| self.state().claims.add(output.resolved(), job))?;
+    fn fail(&self, job: &Job, error: &Error) {
+        lock(&self.state).failed += 1;
+        let is_new = lock(&self.state).said.insert(error.to_string());
+        self.bar.suspend(|| {
+            if is_new {
+                report::complain(report::explained(error));
+            }
+            job.failed(&self.args.common, error);
+        });
+    }
+
+    fn job(&self, index: usize, templates: &[PathBuf], pair: &mut Pair, job: &Job) -> Result<()> {
+        let (common, name) = (&self.args.common, pair.file_stem(job.share)?);
+        let paths = templates.iter().flat_map(|template| template::fill(template, job, &name).canonicalize());
+        let endangered: Vec<&Path> = paths.filter_map(|path| Some(self.inputs.get(&path)?.as_path())).collect();
+        let outputs = job.destinations(templates, &name, &endangered, common.force)?;
+        outputs.iter().try_for_each(|output| lock(&self.state).claims.add(output.resolved(), job))?;
         let fingerprint = pair.fingerprint(job.share);
         let current: Option<Vec<_>> =
             outputs.iter().map(|output| output.stamp().filter(|stamp| stamp.fingerprint == fingerprint)).collect();
         let doubtful = if let Some(stamp) = current.and_then(|mut stamps| stamps.pop()) {
             self.bar.suspend(|| job.unchanged(common, &outputs, &stamp.doubtful));
-            self.state().unchanged += 1;
+            lock(&self.state).unchanged += 1;
             stamp.doubtful
         } else {
-            let (blend, times) = make(pair, job.share, &outputs)?;
-            self.bar.suspend(|| {
-                job.made(common, &outputs, &Made { pair, blend: &blend, backend: self.blender.backend(), times }, false)
-            });
-            self.state().written += 1;
+            let (blend, blending) = job.blend(pair)?;
+            let times = [blending, job::save(&blend, &outputs)?];
+            let made = Made { pair, blend: &blend, backend: self.blender.backend(), times };
+            self.bar.suspend(|| job.made(common, &outputs, &made, false));
+            lock(&self.state).written += 1;
             blend.doubtful().into()
         };
-        let shown = outputs.iter().find(|output| Format::of(output.path()).is_ok_and(|format| format != Format::Ufo));
-        if let Some((gallery, font)) = self.gallery.as_ref().zip(shown) {
-            let path = relative(gallery.resolved(), font.resolved());
-            self.state().items.push((index, GalleryItem { summary: pair.summary(job.share), path, doubtful }));
+        if let Some((gallery, font)) = self.gallery.as_ref().zip(outputs.iter().find(|font| can_be_shown(font.path())))
+        {
+            let path = template::relative(gallery.resolved(), font.resolved());
+            lock(&self.state).items.push((index, GalleryItem { summary: pair.summary(job.share), path, doubtful }));
         }
         Ok(())
     }
 
     fn finish(self) -> Result<bool> {
         self.bar.finish_and_clear();
-        let State { written, unchanged, failed, mut items, .. } = std::mem::take(&mut *self.state());
+        let State { written, unchanged, failed, mut items, .. } = std::mem::take(&mut *lock(&self.state));
         if let Some(gallery) = &self.gallery {
             items.sort_by_key(|item| item.0);
             let page = proof::gallery(items.into_iter().map(|item| item.1).collect(), &self.args.common.text);
@@ -222,11 +210,4 @@ impl Batch<'_> {
         }
         Ok(failed == 0)
     }
-}
-
-/// The parts of the path that leads from a page's folder to a file. Both are absolute.
-fn relative(page: &Path, file: &Path) -> Vec<String> {
-    let shared = page.iter().zip(file).take_while(|(a, b)| a == b).count();
-    let up = page.iter().skip(shared + 1).map(|_| "..".to_string());
-    up.chain(file.iter().skip(shared).map(|part| part.to_string_lossy().into())).collect()
 }

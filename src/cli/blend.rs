@@ -1,25 +1,22 @@
 //! `fontblend A B`: one pair, at any number of λ and methods.
 
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::path::Path;
 
 use fontblend::{Backend, Blend, Destination, Font, Method, Pair, Result};
 
-use super::args::{BlendArgs, Common};
+use super::args::BlendArgs;
 use super::interrupt;
+use super::job::{self, Job};
 use super::proofs::Proofs;
-use super::report::{self, Job, Made};
-use super::template::{self, Claims, Fields};
+use super::report::{self, Made};
+use super::template::{self, Claims};
 
 /// From this many shapes on, the run says how long it will take.
 const MANY: usize = 3000;
 
 pub fn run(args: &BlendArgs) -> Result<bool> {
-    let (parents, shares) = ([args.fonts[0].as_path(), args.fonts[1].as_path()], args.common.shares());
-    let jobs =
-        args.common.method.iter().flat_map(|&method| shares.iter().map(move |&share| Job { parents, method, share }));
-    let (jobs, mut done) = (jobs.collect::<Vec<_>>(), 0);
-    let outcome = make_all(args, &jobs, &mut done);
+    let (jobs, mut done) = (Job::all([&args.fonts[0], &args.fonts[1]], &args.common), 0);
+    let outcome = job::guarded("this pair", || make_all(args, &jobs, &mut done));
     if let Err(error) = &outcome {
         jobs[done..].iter().for_each(|job| job.failed(&args.common, error));
     }
@@ -29,9 +26,9 @@ pub fn run(args: &BlendArgs) -> Result<bool> {
 fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
     let (common, parents) = (&args.common, jobs[0].parents);
     let templates = if args.output.is_empty() { &["{name}.ttf".into()][..] } else { &args.output };
-    templates.iter().try_for_each(|template| template::check_format(template, common.variable))?;
+    template::check(templates, common.variable)?;
     common.check()?;
-    templates.iter().chain(&args.proof).try_for_each(|template| template::check_placeholders(template))?;
+    args.proof.iter().try_for_each(|template| template::check_placeholders(template))?;
     let instances = args.instances();
     let open = |side: usize| Font::open_instance(parents[side], &instances[side]);
     // The blender comes first, while there is only one thread; but a bad font is the more useful error.
@@ -40,50 +37,45 @@ fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
     let (a, b, blender) = (a?, b?, blender?);
     let bar = report::progress(common, 0);
     let advance = |shapes: usize| bar.inc(shapes as u64);
-    let pairs = common.method.iter().map(|method| {
-        let mut options = common.options(*method, None)?;
+    let pairs = common.methods().into_iter().map(|method| {
+        let mut options = common.options(method)?;
         options.keep_drawings = args.drawings.is_some();
         Ok(Pair::new(&blender, &a, &b, options)?.with_progress(&advance))
     });
     let mut pairs = pairs.collect::<Result<Vec<_>>>()?;
     let each = jobs.len() / pairs.len();
 
-    let (mut paths, mut claims, mut names) = (Vec::new(), Claims::default(), Vec::new());
+    let (mut outputs, mut claims, mut names) = (Vec::new(), Claims::default(), Vec::new());
     for (index, job) in jobs.iter().enumerate() {
         names.push(pairs[index / each].file_stem(job.share)?);
-        let filled: Vec<_> = templates.iter().map(|template| fields(job, &names[index]).fill(template)).collect();
-        filled.iter().try_for_each(|path| claims.add(path, job))?;
-        paths.push(filled);
+        outputs.push(job.destinations(templates, &names[index], &parents, common.force)?);
+        outputs[index].iter().try_for_each(|output| claims.add(output.resolved(), job))?;
     }
-    let mut proofs = Proofs::new(args, &fields(&jobs[0], &names[0]), &pairs[0])?;
-    let outputs =
-        paths.iter().map(|paths| destinations(templates, paths, &parents, common)).collect::<Result<Vec<_>>>()?;
-    Claims::check(outputs.iter().flatten().chain(proofs.destinations()))?;
-    args.drawings.iter().try_for_each(|folder| template::create_folder(folder))?;
+    let mut proofs = Proofs::new(args, &jobs[0], &pairs[0])?;
+    proofs.destinations().try_for_each(|proof| claims.add(proof.resolved(), "a proof"))?;
 
-    if let Some(name) =
-        (1..names.len()).find(|at| names[..*at].contains(&names[*at]) && !common.quiet).map(|at| &names[at])
-    {
-        report::complain(format_args!(
-            "several of these fonts are named {name}, so only one of them can be installed at a time"
-        ));
+    if let Some(name) = (1..names.len()).find(|at| names[..*at].contains(&names[*at])).map(|at| &names[at]) {
+        let problem =
+            format!("several of these fonts are named {name}, so only one of them can be installed at a time");
+        report::warn(common, problem);
     }
     let shapes =
         pairs[0].shapes() * (jobs.len() * if common.variable { 5 } else { 1 } + proofs.extra_blends() * pairs.len());
     bar.set_length(shapes as u64);
-    if pairs[0].shapes() > MANY && !common.quiet {
-        let seconds = estimate(shapes, common.method[0], blender.backend());
-        report::complain(format_args!(
-            "the parents share {} glyphs; this will take about {seconds:.0} seconds",
-            pairs[0].shapes()
-        ));
+    if pairs[0].shapes() > MANY {
+        let seconds = estimate(shapes, jobs[0].method, blender.backend());
+        report::warn(
+            common,
+            format_args!("the parents share {} glyphs; this will take about {seconds:.0} seconds", pairs[0].shapes()),
+        );
     }
     for (index, (job, outputs)) in jobs.iter().zip(&outputs).enumerate() {
         let pair = &mut pairs[index / each];
-        let (blend, times) = make(pair, job.share, outputs)?;
+        let (blend, blending) = job.blend(pair)?;
+        let times = [blending, job::save(&blend, outputs)?];
         if let Some(folder) = &args.drawings {
             let folder = if jobs.len() > 1 {
-                folder.join(fields(job, "").fill("{method}-{lambda}".as_ref()))
+                folder.join(template::fill("{method}-{lambda}".as_ref(), job, ""))
             } else {
                 folder.clone()
             };
@@ -107,38 +99,7 @@ fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
     proofs.write([&a, &b])
 }
 
-pub fn fields<'a>(job: &Job<'a>, name: &'a str) -> Fields<'a> {
-    Fields { parents: job.parents, share: job.share, method: job.method, name }
-}
-
-/// Checks each path. A template's folders are made, since nobody could have made them beforehand.
-pub fn destinations(
-    templates: &[PathBuf],
-    paths: &[PathBuf],
-    inputs: &[&Path],
-    common: &Common,
-) -> Result<Vec<Destination>> {
-    let check = |(template, path): (&PathBuf, &PathBuf)| {
-        path.parent().filter(|_| template::has_placeholder(template)).map_or(Ok(()), template::create_folder)?;
-        interrupt::deferred(|| Destination::new(path, inputs, common.force))
-    };
-    templates.iter().zip(paths).map(check).collect()
-}
-
-/// Blends and writes, and says how long each took.
-pub fn make(pair: &mut Pair, share: Option<f64>, outputs: &[Destination]) -> Result<(Blend, [std::time::Duration; 2])> {
-    let start = Instant::now();
-    let blend = match share {
-        Some(share) => pair.blend(share)?,
-        None => pair.variable()?,
-    };
-    let blended = start.elapsed();
-    outputs.iter().try_for_each(|output| interrupt::deferred(|| blend.save_to(output)))?;
-    Ok((blend, [blended, start.elapsed().saturating_sub(blended)]))
-}
-
 fn write_drawings(blend: &Blend, folder: &Path, inputs: &[&Path], force: bool) -> Result<()> {
-    template::create_folder(folder)?;
     blend.drawings().try_for_each(|drawing| {
         let (name, png) = drawing?;
         // As in a UFO, an underscore after each capital keeps A and a apart where case is ignored.

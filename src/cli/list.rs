@@ -1,133 +1,176 @@
-//! The pairs of a batch: the rows of a CSV file as spreadsheets save it, or folders crossed.
+//! The rows of a batch's list, as spreadsheets save it and people type it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use fontblend::{Error, Result};
+use csv::StringRecord;
+use fontblend::{Kind, Options, Result, Setting, Settings, read_share};
 
-const FONT_EXTENSIONS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
+use super::args::Common;
+use super::folders::unreadable;
+use super::report;
+
+/// The columns that are not options.
+const OWN_KEYS: [&str; 3] = ["a", "b", "lambda"];
 
 /// One pair to blend.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     pub parents: [PathBuf; 2],
     pub share: Option<f64>,
-    pub name: Option<String>,
+    pub settings: Settings,
     /// Why the row cannot be blended, with its line number.
     pub problem: Option<String>,
 }
 
-/// Folders give their fonts, except those that are `skipped`.
-pub fn read(sources: &[PathBuf], skipped: &dyn Fn(&Path) -> bool) -> Result<Vec<Row>> {
-    let fonts_in = |source: &PathBuf| {
-        fonts_in(source)
-            .map(|fonts| fonts.into_iter().filter(|font| font == source || !skipped(font)).collect::<Vec<_>>())
-    };
-    let row = |a: &PathBuf, b: &PathBuf| Row { parents: [a.clone(), b.clone()], ..Row::default() };
-    let rows: Vec<Row> = match sources {
-        [list] if !list.is_dir() => csv_rows(list)?,
-        [first, second] => {
-            let (firsts, seconds) = (fonts_in(first)?, fonts_in(second)?);
-            firsts.iter().flat_map(|a| seconds.iter().filter(move |b| a != *b).map(move |b| row(a, b))).collect()
-        }
-        _ => {
-            let fonts = fonts_in(&sources[0])?;
-            fonts.iter().enumerate().flat_map(|(at, a)| fonts[at + 1..].iter().map(move |b| row(a, b))).collect()
-        }
-    };
-    if rows.is_empty() {
-        Err(unreadable(&sources[0], "it holds no pair of fonts, apart from any blends in the output folder"))
-    } else {
-        Ok(rows)
-    }
-}
-
-fn unreadable(path: &Path, problem: impl ToString) -> Error {
-    Error::Read { path: path.into(), source: std::io::Error::other(problem.to_string()) }
-}
-
-/// The fonts in a folder and those below it, without hidden files such as macOS's sidecars. A file stands for itself.
-fn fonts_in(source: &Path) -> Result<Vec<PathBuf>> {
-    if source.is_file() {
-        return Ok(vec![source.into()]);
-    }
-    let mut fonts = Vec::new();
-    for entry in std::fs::read_dir(source).map_err(|error| unreadable(source, error))? {
-        let entry = entry.map_err(|error| unreadable(source, error))?;
-        let path = entry.path();
-        if entry.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
-        } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            fonts.extend(fonts_in(&path)?);
-        } else if path
-            .extension()
-            .is_some_and(|found| FONT_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
-        {
-            fonts.push(path);
-        }
-    }
-    fonts.sort();
-    Ok(fonts)
-}
-
-fn csv_rows(list: &Path) -> Result<Vec<Row>> {
+/// A row that would only make an earlier one's fonts again is left out.
+pub fn read(list: &Path, common: &Common) -> Result<Vec<Row>> {
     let bytes = std::fs::read(list).map_err(|error| unreadable(list, error))?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         return Err(unreadable(list, "it is not UTF-8 text; save it as \"CSV UTF-8\""));
     }
-    let found = b",;\t|".iter().find_map(|delimiter| parse(&text, *delimiter, list).transpose());
-    found.unwrap_or_else(|| Err(unreadable(list, "it has no header row with the columns a and b")))
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let (header, records) = [',', ';', '\t', '|']
+        .into_iter()
+        .find_map(|delimiter| table(&text, delimiter))
+        .ok_or_else(|| unreadable(list, "it has no header row with the columns a and b"))?;
+    let unused = header.unused().map_err(|problem| unreadable(list, problem))?;
+    if !unused.is_empty() {
+        report::warn(
+            common,
+            format_args!("{}: these columns mean nothing here: {}", list.display(), unused.join(", ")),
+        );
+    }
+    let (mut rows, mut seen) = (Vec::new(), HashMap::new());
+    for (line, record) in records {
+        let Some(mut row) = header.row(&record, list) else { continue };
+        let place = format!("{}, line {line}", list.display());
+        row.problem = row.problem.map(|problem| format!("{place}: {problem}"));
+        let parents = row.parents.each_ref().map(|font| std::path::absolute(font).unwrap_or(font.clone()));
+        let own = common.with(&row);
+        let first = *seen
+            .entry((parents, format!("{:?}", (own.shares(), own.methods(), own.flags.0, &row.problem))))
+            .or_insert(line);
+        if first == line {
+            rows.push(row);
+        } else {
+            report::warn(common, format_args!("{place} repeats line {first}, and is blended once"));
+        }
+    }
+    Ok(rows)
 }
 
-/// `None` if this delimiter shows no header. Whatever stands above the header is a title.
-fn parse(text: &str, delimiter: u8, list: &Path) -> Result<Option<Vec<Row>>> {
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-    let mut records = reader.records();
-    let columns = |record: &csv::StringRecord| {
-        [&["a"][..], &["b"], &["lambda", "λ"], &["name"]]
-            .map(|names| record.iter().position(|cell| names.contains(&&*cell.trim().to_lowercase())))
-    };
-    let Some(header) = records.by_ref().flatten().find(|record| matches!(columns(record), [Some(_), Some(_), ..]))
-    else {
-        return Ok(None);
-    };
-    let mut rows = Vec::new();
-    for record in records {
-        let record = record.map_err(|error| unreadable(list, error))?;
-        let [a, b, share, name] =
-            columns(&header).map(|column| Some(record.get(column?)?.trim()).filter(|cell| !cell.is_empty()));
-        if a.or(b).is_none() || record == header {
-            continue;
+/// The header and each record with its line, if this delimiter shows a header. What stands above it is a title.
+fn table(text: &str, delimiter: char) -> Option<(Header, Vec<(u64, StringRecord)>)> {
+    let text = without_spaces_before_cells(text, delimiter);
+    let mut reader = csv::ReaderBuilder::new();
+    reader.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(delimiter as u8);
+    let mut records = reader.from_reader(text.as_bytes()).into_records().flatten();
+    let header =
+        records.by_ref().map(Header::new).find(|header| header.column("a").and(header.column("b")).is_some())?;
+    // The reader's position is where the record before ended, which may be some blank lines earlier.
+    let line =
+        |at: &csv::Position| at.line() + text[at.byte() as usize..].bytes().take_while(|c| *c == b'\n').count() as u64;
+    Some((header, records.map(|record| (record.position().map_or(0, line), record)).collect()))
+}
+
+/// The reader takes a quote for text unless it is the very first character of its cell.
+fn without_spaces_before_cells(text: &str, delimiter: char) -> String {
+    let (mut is_start, mut has_quotes, mut is_inside) = (true, false, false);
+    let keeps = |c: &char| {
+        if is_start && matches!(c, ' ' | '\u{a0}') {
+            return false;
         }
-        // A cell holds one number, so its comma can only be a decimal one.
-        let share = share
-            .map(|cell| {
-                fontblend::read_share(&cell.replace(',', ".")).map_err(|problem| format!("{cell:?}: {problem}"))
-            })
-            .transpose();
-        let problem = if a.and(b).is_none() {
+        has_quotes = if is_start { *c == '"' } else { has_quotes };
+        is_inside ^= has_quotes && *c == '"';
+        is_start = !is_inside && [delimiter, '\n'].contains(c);
+        true
+    };
+    text.chars().filter(keeps).collect()
+}
+
+struct Header {
+    titles: StringRecord,
+    /// Each title as a key, without any unit: `From A` is `from-a`, and `λ (%)` is `lambda`.
+    keys: Vec<String>,
+}
+
+impl Header {
+    fn new(titles: StringRecord) -> Self {
+        let key = |title: &str| {
+            let name = title.split(['(', '[', '%']).next().unwrap_or_default().to_lowercase().replace('λ', "lambda");
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+        };
+        Self { keys: titles.iter().map(key).collect(), titles }
+    }
+
+    fn column(&self, key: &str) -> Option<usize> {
+        self.keys.iter().position(|known| known == key)
+    }
+
+    /// The titles of the columns that are for people, or why one of them seems to be meant for fontblend.
+    fn unused(&self) -> std::result::Result<Vec<&str>, String> {
+        let mut unused = Vec::new();
+        for (at, (key, title)) in self.keys.iter().zip(&self.titles).enumerate() {
+            match Setting::meant(key, &OWN_KEYS) {
+                Some(meant) if meant != key => {
+                    return Err(format!("there is no column {title:?}; did you mean {meant}?"));
+                }
+                Some(_) if self.column(key) != Some(at) => return Err(format!("it has two columns for {key}")),
+                None if !title.is_empty() => unused.push(title),
+                _ => {}
+            }
+        }
+        Ok(unused)
+    }
+
+    /// `None` for an empty row, or the header again.
+    fn row(&self, record: &StringRecord, list: &Path) -> Option<Row> {
+        let cell = |key: &str| record.get(self.column(key)?).filter(|cell| !cell.is_empty());
+        cell("a").or(cell("b")).filter(|_| *record != self.titles)?;
+        let text = |setting: &Setting| {
+            let cell = cell(&setting.key)?;
+            // A cell holds one number, so its comma can only be a decimal one.
+            Some((setting.key.clone(), if setting.kind == Kind::Number { cell.replace(',', ".") } else { cell.into() }))
+        };
+        let settings = Setting::all().iter().filter_map(text).collect();
+        let share = self.share(record);
+        let problem = if cell("a").and(cell("b")).is_none() {
             Some("it needs a font in both a and b".into())
-        } else if record.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
+        } else if record.iter().skip(self.keys.len()).any(|cell| !cell.is_empty()) {
             Some("it has more cells than the header; quote a value that holds the separator".into())
         } else {
-            share.clone().err()
+            share.clone().err().or_else(|| Options::from_settings(&settings).err().map(|error| error.to_string()))
         };
-        // The reader's position is where the record before ended, which may be some line breaks earlier.
-        let after = record.position().map_or(0, |position| position.byte() as usize);
-        let line =
-            || 1 + text[..text.len() - text[after..].trim_start_matches(['\r', '\n']).len()].matches('\n').count();
-        rows.push(Row {
-            parents: [a, b].map(|cell| locate(list, cell.unwrap_or_default())),
-            share: share.unwrap_or_default(),
-            name: name.map(Into::into),
-            problem: problem.map(|problem| format!("{}, line {}: {problem}", list.display(), line())),
-        });
+        let parents = ["a", "b"].map(|side| locate(list, cell(side).unwrap_or_default()));
+        let settings = if problem.is_none() { settings } else { Settings::new() };
+        Some(Row { parents, share: share.unwrap_or_default(), settings, problem })
     }
-    Ok(Some(rows))
+
+    fn share(&self, record: &StringRecord) -> std::result::Result<Option<f64>, String> {
+        let Some(at) = self.column("lambda") else { return Ok(None) };
+        let [cell, next] = [at, at + 1].map(|at| record.get(at).unwrap_or_default());
+        let (number, in_percent) = (cell.replace(',', "."), self.titles[at].contains('%') && !cell.ends_with('%'));
+        let is_whole = |text: &str| text.trim_end_matches('%').parse::<i64>().is_ok();
+        let takes_numbers =
+            self.keys.get(at + 1).and_then(|key| Setting::named(key)).is_some_and(|next| next.kind == Kind::Number);
+        if cell.is_empty() {
+            Ok(None)
+        } else if is_whole(cell) && is_whole(next) && !cell.ends_with('%') && !(in_percent && takes_numbers) {
+            Err(format!(
+                "a decimal comma may have split lambda into {cell} and {next}; write {cell}.{next}, or else {cell}.0"
+            ))
+        } else if in_percent && number.parse().is_ok_and(|value: f64| value != 0.0 && value.abs() < 1.0) {
+            Err(format!("{cell:?} stands under a title in percent; write it with a % sign"))
+        } else {
+            let share = read_share(&if in_percent { number + "%" } else { number });
+            share.map(Some).map_err(|problem| format!("{cell:?}: {problem}"))
+        }
+    }
 }
 
 /// A relative path starts from the list's folder if the font is there, and otherwise from the current one.
 fn locate(list: &Path, cell: &str) -> PathBuf {
-    Some(list.with_file_name("").join(cell)).filter(|beside| beside.is_file()).unwrap_or_else(|| cell.into())
+    Some(list.with_file_name("").join(cell)).filter(|beside| beside.exists()).unwrap_or_else(|| cell.into())
 }

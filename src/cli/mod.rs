@@ -4,8 +4,11 @@ mod args;
 mod batch;
 mod blend;
 mod flags;
+mod folders;
 mod interrupt;
+mod job;
 mod list;
+mod pairs;
 mod proofs;
 mod report;
 mod template;
@@ -36,7 +39,11 @@ pub fn run() -> ExitCode {
         Err(help) => help.exit(),
     };
     interrupt::install();
-    let done = match cli.command {
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        // `job::guarded` reports a panic as one line.
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+    let done = job::guarded("this run", || match cli.command {
         None => blend::run(&cli.blend),
         Some(Command::Batch(args)) => batch::run(&args),
         Some(Command::Doctor) => doctor(),
@@ -45,7 +52,7 @@ pub fn run() -> ExitCode {
             Ok(())
         }),
         Some(Command::Man) => print(|out| clap_mangen::Man::new(Cli::command()).render(out)),
-    };
+    });
     match done {
         Ok(true) if !report::lost_output() => ExitCode::SUCCESS,
         Ok(_) => FAILED.into(),
@@ -69,7 +76,7 @@ fn doctor() -> Result<bool> {
     blender.attempts().iter().for_each(|attempt| report::say(format_args!("  {attempt}")));
     match blender.upgrade() {
         Some(command) => report::say(format_args!("For a faster engine, run: {command}")),
-        None => report::say("That is the fastest engine for this machine."),
+        None => report::say("No faster engine can be installed for this machine."),
     }
     Ok(true)
 }

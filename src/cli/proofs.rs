@@ -6,9 +6,8 @@ use fontblend::proof::{self, Stop};
 use fontblend::{Blend, Destination, Error, Font, Format, Pair, Result, tidy_share};
 
 use super::args::BlendArgs;
-use super::report::Job;
-use super::template::Fields;
-use super::{flags, interrupt};
+use super::job::Job;
+use super::{flags, interrupt, template};
 
 /// Steps of a page's slider, over static fonts and over a variable one.
 const STATIC_STEPS: u32 = 10;
@@ -25,15 +24,16 @@ pub struct Proofs<'a> {
 }
 
 impl<'a> Proofs<'a> {
-    pub fn new(args: &'a BlendArgs, fields: &Fields, pair: &Pair) -> Result<Self> {
+    pub fn new(args: &'a BlendArgs, job: &Job, pair: &Pair) -> Result<Self> {
+        let name = pair.file_stem(job.share)?;
         let (mut images, mut pages) = (Vec::new(), Vec::new());
-        for path in args.proof.iter().map(|template| fields.fill(template)) {
+        for path in args.proof.iter().map(|template| template::fill(template, job, &name)) {
             let kind = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
                 Some("png") => &mut images,
                 Some("html" | "htm") => &mut pages,
                 _ => return Err(Error::Option(format!("the proof {} must end in .png or .html", path.display()))),
             };
-            kind.push(Destination::new(path, &fields.parents, args.common.force)?);
+            kind.push(Destination::new(path, &job.parents, args.common.force)?);
         }
         let proofs = Self {
             args,
@@ -69,7 +69,8 @@ impl<'a> Proofs<'a> {
 
     pub fn add(&mut self, job: &Job, pair: &Pair, blend: &Blend) -> Result<()> {
         if !self.images.is_empty() {
-            let method = if self.args.common.method.len() > 1 { format!(" ({})", job.method) } else { String::new() };
+            let method =
+                if self.args.common.methods().len() > 1 { format!(" ({})", job.method) } else { String::new() };
             self.specimens.push((pair.summary(job.share) + &method, blend.encode(Format::Ttf)?));
         }
         if self.pages.is_empty() { Ok(()) } else { self.add_stops(job, pair, blend) }
@@ -116,7 +117,7 @@ impl<'a> Proofs<'a> {
                 .to_string()
         };
         let mut words = vec!["fontblend".into(), path(job.parents[0]), path(job.parents[1])];
-        let mut settings = self.args.common.settings(job.method, None);
+        let mut settings = self.args.common.settings(job.method);
         settings.extend(job.share.map(|share| ("lambda".into(), share.to_string())));
         settings.extend(self.args.common.models.as_deref().map(|models| ("models".into(), path(models))));
         for (side, instance) in ["a", "b"].iter().zip(self.args.instances()) {

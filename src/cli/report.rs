@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::args::Common;
+use super::job::Job;
 
 /// Characters named in a line of the summary; JSON has them all.
 const LISTED: usize = 40;
@@ -40,6 +41,22 @@ pub fn complain(problem: impl Display) {
     std::io::stderr().write_all(format!("fontblend: {line}\n").as_bytes()).ok();
 }
 
+/// Says something on stderr that does not stop the run.
+pub fn warn(common: &Common, line: impl Display) {
+    if !common.quiet {
+        complain(line);
+    }
+}
+
+/// Adds a line to the summary, which goes to stderr where stdout is for JSON.
+pub fn note(common: &Common, line: impl Display) {
+    if common.json || common.quiet { warn(common, line) } else { say(line) }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The library's error, and the flag that overrides it.
 pub fn explained(error: &Error) -> String {
     match error {
@@ -54,21 +71,6 @@ pub fn progress(common: &Common, total: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent}% {eta} left")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     if common.quiet { ProgressBar::hidden() } else { ProgressBar::new(total as u64).with_style(style) }
-}
-
-/// One blend that was asked for.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub parents: [&'a Path; 2],
-    pub method: Method,
-    pub share: Option<f64>,
-}
-
-impl Display for Job<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let share = self.share.map_or("variable".into(), |share| share.to_string());
-        write!(f, "{} + {} ({share}, {})", self.parents[0].display(), self.parents[1].display(), self.method)
-    }
 }
 
 /// A blend that was written.
@@ -121,6 +123,7 @@ impl Job<'_> {
                 "worth_a_look": blend.doubtful(), "left_out": String::from_iter(&left_out.unshared),
                 "from_one_parent": String::from_iter(&left_out.borrowed), "scripts_left_out": left_out.scripts,
                 "features_dropped": dropped, "licences_to_check": blend.licences_to_check(),
+                "reserved_names": blend.reserved_names(),
             });
             return self.json("written", outputs, details);
         }
@@ -150,6 +153,12 @@ impl Job<'_> {
         if let names @ [_, ..] = blend.licences_to_check() {
             lines.push(format!(
                 "  Check the licence of {} before you use or share this; see {LICENCE_GUIDE}",
+                names.join(" and ")
+            ));
+        }
+        if let names @ [_, ..] = blend.reserved_names() {
+            lines.push(format!(
+                "  Choose another name before you share this: a parent reserves {}",
                 names.join(" and ")
             ));
         }

@@ -1,8 +1,8 @@
 //! A checked place to write. Each write replaces the old file whole, or not at all.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
 
 use super::{Built, Stamp, extension, picture, proof};
 use crate::error::{Error, Result};
@@ -13,44 +13,25 @@ pub struct Destination {
     path: PathBuf,
     /// With links followed, so that a link stays one and its target is replaced.
     real: PathBuf,
+    force: bool,
 }
 
 impl Destination {
-    /// Checks the path before any work is done. Without `force`, it may only replace what fontblend
-    /// wrote and nothing has changed since.
+    /// Checks the path before any work is done, as each write does again. Without `force`, it may only replace what
+    /// fontblend wrote and nothing has changed since. Missing folders are made when it is written.
     pub fn new(path: impl AsRef<Path>, inputs: &[&Path], force: bool) -> Result<Self> {
         let path = path.as_ref();
         let refuse = |problem: &str| Error::Write { path: path.into(), problem: problem.into() };
-        let name = path.file_name().ok_or_else(|| refuse("it names no file"))?;
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let real = path.canonicalize().or_else(|_| Ok(folder.canonicalize()?.join(name))).map_err(
-            |error: std::io::Error| {
-                refuse(&if error.kind() == ErrorKind::NotFound {
-                    format!("there is no folder {}", folder.display())
-                } else {
-                    error.to_string()
-                })
-            },
-        )?;
-        if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input.starts_with(&real))) {
+        path.file_name().ok_or_else(|| refuse("it names no file"))?;
+        let real = resolve(path).map_err(|error| refuse(&error.to_string()))?;
+        let mut inputs = inputs.iter().flat_map(|input| input.canonicalize());
+        if inputs.any(|input| input.starts_with(&real) || real.starts_with(&input) && extension(&input) == "ufo") {
             return Err(refuse("it would replace an input"));
         }
-        let destination = Self { path: path.into(), real };
-        match fs::metadata(&destination.real) {
-            Ok(found) if !(found.is_file() || found.is_dir() && extension(path) == "ufo") => {
-                return Err(refuse(if found.is_dir() { "it is a folder" } else { "it is not a plain file" }));
-            }
-            Ok(found) if !force && found.permissions().readonly() => {
-                return Err(Error::Occupied { path: path.into(), problem: "it is read-only".into() });
-            }
-            Ok(_) if !force && !destination.is_ours() => {
-                let problem = "it exists, and fontblend did not write it or it was changed since".into();
-                return Err(Error::Occupied { path: path.into(), problem });
-            }
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(destination.failed(error)),
-            _ => {}
-        }
-        tempfile::tempfile_in(destination.folder()).map_err(|error| destination.failed(error))?;
+        let destination = Self { path: path.into(), real, force };
+        destination.replaceable(&destination.real)?;
+        let nearest = destination.folder().ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
+        tempfile::tempfile_in(nearest).map_err(|error| destination.failed(&error))?;
         Ok(destination)
     }
 
@@ -71,45 +52,80 @@ impl Destination {
 
     /// Writes a file.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        let attempt = || -> std::io::Result<()> {
+        let failed = |error: io::Error| self.failed(&error);
+        let stage = || {
+            fs::create_dir_all(self.folder())?;
             let mut builder = staging();
             #[cfg(unix)]
             builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
             let mut file = builder.tempfile_in(self.folder())?;
+            if let Ok(old) = fs::metadata(&self.real) {
+                // Some file systems have no permissions to set.
+                file.as_file().set_permissions(old.permissions()).ok();
+            }
             file.as_file_mut().write_all(bytes)?;
-            file.as_file().sync_data()?;
-            file.persist(&self.real)?;
-            Ok(())
+            file.as_file().sync_data().map(|()| file)
         };
-        attempt().map_err(|error| self.failed(error))
+        let Err(taken) = stage().map_err(failed)?.persist_noclobber(&self.real) else { return Ok(()) };
+        self.replaceable(&self.real)?;
+        taken.file.persist(&self.real).map(drop).map_err(|error| failed(error.error))
     }
 
     /// Has `fill` make a folder at the path that it is given, then moves that into place.
     pub(super) fn write_folder(&self, fill: impl FnOnce(&Path) -> Built<()>) -> Result<()> {
         /// Times to try again when another run puts its own folder there in between.
         const TRIES: usize = 20;
-        let attempt = || -> Built<()> {
-            let stage = staging().tempdir_in(self.folder())?;
-            let new = stage.path().join("new");
-            fill(&new)?;
-            let mut outcome = Ok(());
-            for old in (0..TRIES).map(|count| stage.path().join(count.to_string())) {
-                let moved = fs::rename(&self.real, &old).is_ok();
-                outcome = fs::rename(&new, &self.real);
-                if outcome.is_ok() || moved && fs::rename(&old, &self.real).is_ok() {
-                    break;
-                }
+        let failed = |error: io::Error| self.failed(&error);
+        let stage = fs::create_dir_all(self.folder()).and_then(|()| staging().tempdir_in(self.folder()));
+        let mut stage = stage.map_err(failed)?;
+        let new = stage.path().join("new");
+        fill(&new).map_err(|error| self.failed(&*error))?;
+        let mut outcome = Ok(());
+        for count in 0..TRIES {
+            // The old folder is examined once it is out of the way, where nothing more can be saved into it.
+            let old = stage.path().join(count.to_string());
+            let moved = fs::rename(&self.real, &old).is_ok();
+            let permissions = self.replaceable(&old).or_else(|refusal| {
+                fs::rename(&old, &self.real).map_err(|error| {
+                    stage.disable_cleanup(true);
+                    let problem = format!("{error}; what was there is now {}", old.display());
+                    Error::Write { path: self.path.clone(), problem }
+                })?;
+                Err(refusal)
+            })?;
+            outcome = fs::rename(&new, &self.real);
+            if let (Ok(()), Some(permissions)) = (&outcome, permissions) {
+                fs::set_permissions(&self.real, permissions).ok();
             }
-            Ok(outcome?)
-        };
-        attempt().map_err(|error| self.failed(error))
+            if outcome.is_ok() || moved && fs::rename(&old, &self.real).is_ok() {
+                break;
+            }
+        }
+        outcome.map_err(failed)
     }
 
-    fn is_ours(&self) -> bool {
-        match extension(&self.path).as_str() {
-            "png" => picture::is_ours(&self.real),
-            "html" | "htm" => proof::is_ours(&self.real),
-            _ => self.stamp().is_some(),
+    /// The permissions of what is at `place`, if anything is, or why it may not be replaced.
+    fn replaceable(&self, place: &Path) -> Result<Option<fs::Permissions>> {
+        let found = match fs::metadata(place) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            found => found.map_err(|error| self.failed(&error))?,
+        };
+        let (path, extension) = (self.path.clone(), extension(&self.path));
+        let is_ours = || match extension.as_str() {
+            "png" => picture::is_ours(place),
+            "html" | "htm" => proof::is_ours(place),
+            _ => Stamp::read(place).is_some(),
+        };
+        if !(found.is_file() || found.is_dir() && extension == "ufo") {
+            let problem = if found.is_dir() { "it is a folder" } else { "it is not a plain file" };
+            Err(Error::Write { path, problem: problem.into() })
+        } else if !self.force && found.permissions().readonly() {
+            Err(Error::Occupied { path, problem: "it is read-only".into() })
+        } else if !self.force && !is_ours() {
+            let problem = "it exists, and fontblend did not write it or it was changed since";
+            Err(Error::Occupied { path, problem: problem.into() })
+        } else {
+            Ok(Some(found.permissions()))
         }
     }
 
@@ -117,8 +133,25 @@ impl Destination {
         self.real.parent().unwrap_or(&self.real)
     }
 
-    fn failed(&self, error: impl ToString) -> Error {
-        Error::Write { path: self.path.clone(), problem: error.to_string() }
+    fn failed(&self, error: &dyn std::error::Error) -> Error {
+        Error::Write { path: self.path.clone(), problem: crate::error::with_causes(error) }
+    }
+}
+
+/// The absolute path, with links followed as far as it exists.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    match (path.canonicalize(), path.parent(), path.components().next_back()) {
+        (Err(error), Some(folder), Some(last)) if error.kind() == ErrorKind::NotFound && path != Path::new(".") => {
+            let mut real = resolve(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })?;
+            if last == Component::ParentDir {
+                real.pop();
+            } else {
+                real.push(last);
+            }
+            // Past a missing folder and `..`, the path may exist again.
+            Ok(real.canonicalize().unwrap_or(real))
+        }
+        (real, ..) => real,
     }
 }
 

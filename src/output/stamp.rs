@@ -62,7 +62,9 @@ impl Stamp {
             let file = source::unpack(source::read(path).ok()?, 0).ok()?;
             let font = FontRef::new(&file).ok()?;
             let meta = font.meta().ok()?;
-            let record = meta.data_maps().iter().find(|record| record.tag() == TAG)?;
+            // The table is left out of the digest, so another entry in it has to count as an edit here.
+            let [record] = meta.data_maps() else { return None };
+            (record.tag() == TAG).then_some(())?;
             let range = record.data_offset().to_u32() as usize..;
             (
                 meta.offset_data().as_bytes().get(range)?.get(..record.data_length() as usize)?.to_vec(),
