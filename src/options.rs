@@ -48,6 +48,8 @@ options! {
     /// Blend only these characters: text, or ranges such as U+20-7E,U+20AC.
     /// The space is always there.
     chars: Option<BTreeSet<char>> = None, Design;
+    /// Keep these scripts although only one parent covers them, such as Cyrillic,Greek.
+    scripts: Option<String> = None, Design;
     /// Build these characters as the first font does.
     from_a: BTreeSet<char> = BTreeSet::new(), Fix;
     /// Build these characters as the second font does.

@@ -38,9 +38,9 @@ impl<'a> Pair<'a> {
         {
             return Err(Error::Restricted(font.path().into()));
         }
-        let repertoire = Repertoire::new(fonts, options.chars.as_ref(), ALPHABET)?;
-        if repertoire.entries.iter().all(|entry| entry.shape().is_none()) {
-            return Err(Error::Build("none of the chosen characters is drawn by both parents".into()));
+        let repertoire = Repertoire::new(fonts, &options, ALPHABET)?;
+        if repertoire.is_blank() {
+            return Err(Error::Build("none of the chosen characters is drawn by a parent".into()));
         }
         Ok(Self { blender, fonts, options, repertoire, prepared: None, progress: &|_| {} })
     }
@@ -151,6 +151,6 @@ impl<'a> Pair<'a> {
         }
         let beyond = if lead == 0 { [0.0, plans.switch - 1e-3] } else { [plans.switch, 1.0] };
         let stamp = Stamp::new(self.fingerprint(share), self.repertoire.showing(&doubtful).collect());
-        Ok(Blend { typeface: Typeface { identity, masters, alternates: (beyond, swaps) }, stamp, images })
+        Ok(Blend { typeface: Typeface::new(identity, &self.repertoire, masters, (beyond, swaps)), stamp, images })
     }
 }

@@ -52,10 +52,10 @@ def refusal(*arguments, code=1, **options):
     return done.stderr
 
 
-def edited(source, name, edit=None, keep=LETTERS + " "):
+def edited(source, name, edit=None, keep=LETTERS + " ", features=("kern",)):
     """A small copy of a sample font, changed by `edit`."""
     font = TTFont(source)
-    subsetter = subset.Subsetter(subset.Options(name_IDs=["*"], layout_features=["kern"], notdef_outline=True))
+    subsetter = subset.Subsetter(subset.Options(name_IDs=["*"], layout_features=features, notdef_outline=True))
     subsetter.populate(text=keep)
     subsetter.subset(font)
     if edit:
@@ -109,23 +109,27 @@ class Face:
     def name(self, number):
         return self.tables["name"].getDebugName(number)
 
-    def shape(self, text, **features):
+    def shape(self, text, language="en", **features):
         buffer = hb.Buffer()
         buffer.add_str(text)
+        buffer.language = language
         buffer.guess_segment_properties()
         hb.shape(self.font, buffer, features)
         return [(info.codepoint, place) for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)]
 
-    def width(self, text, kern=True):
-        return self.scale * sum(place.x_advance for _, place in self.shape(text, kern=kern, liga=False, calt=False))
+    def glyphs(self, text, **setting):
+        return [self.tables.getGlyphName(glyph) for glyph, _ in self.shape(text, **setting)]
 
-    def kerning(self, pair):
-        return self.width(pair) - self.width(pair, kern=False)
+    def width(self, text, **setting):
+        return self.scale * sum(place.x_advance for _, place in self.shape(text, liga=False, calt=False, **setting))
 
-    def inks(self, text):
+    def kerning(self, pair, **setting):
+        return self.width(pair, **setting) - self.width(pair, kern=False, **setting)
+
+    def inks(self, text, **setting):
         """The overlap-free ink of each shaped glyph, in its place."""
         inks, x = [], 0
-        for glyph, place in self.shape(text, calt=False):
+        for glyph, place in self.shape(text, calt=False, **setting):
             path = pathops.Path()
             self.font.draw_glyph_with_pen(glyph, path.getPen())
             path.simplify()

@@ -158,8 +158,8 @@ def test_what_is_not_a_font_is_refused_by_name():
 
 def test_a_capitals_only_parent_still_gives_a_font_that_sets_english():
     made = blend(edited(BLACK, "capitals.ttf", keep=LETTERS[26:]), SANS, "--chars", "Hn’€é")
-    assert made.characters == set("Hn’€ \xa0")
-    assert (made.report["from_one_parent"], made.report["left_out"]) == ("n€’", "é")
+    assert made.characters == set("Hn’€é \xa0")
+    assert (made.report["from_one_parent"], made.report["left_out"]) == ("né’€", "")
     assert made.stems("n", 150)[0] == pytest.approx(made.stems("H", 150)[0], rel=0.12)
 
 

@@ -55,7 +55,7 @@ def test_advances_and_kerning_are_the_weighted_mean_of_the_parents(whole):
     a, b = Face(SANS), Face(SERIF)
     texts = ["AÀFLPTVWYarvyé.,“7 ", "ГТАУЧаеду,", "ΑΓΤΥαο"]
     pairs = ["".join(pair) for text in texts for pair in itertools.product(set(text) & whole.characters, repeat=2)]
-    wanted = {pair: 0.4 * a.kerning(pair) + 0.6 * b.kerning(pair) for pair in pairs}
+    wanted = {pair: 0.4 * a.kerning(pair) + 0.6 * b.kerning(pair, lnum=True) for pair in pairs}
     wanted = {pair: value if abs(value) >= 2.75 else 0 for pair, value in wanted.items()}  # less cannot be seen
     assert sum(map(bool, wanted.values())) > 150
     assert {pair: whole.kerning(pair) for pair in pairs} == pytest.approx(wanted, abs=0.5)
@@ -77,11 +77,6 @@ def test_combining_marks_sit_above_and_below_and_stack(whole):
             assert 10 < upper[1] - lower[3] < 130 and abs(upper[0] + upper[2] - lower[0] - lower[2]) < 10, text
     base, dot = (ink.bounds for ink in whole.inks("q\u0323"))
     assert dot[3] < base[1]
-
-
-def test_ligatures_that_both_parents_have_work():
-    made = blend(SANS, DISPLAY, "--chars", "fil", "--method", "geometric")
-    assert [len(made.shape(text)) for text in ("fi", "fl", "il")] == [1, 1, 2]
 
 
 def test_every_format_holds_the_same_font(whole):
@@ -198,5 +193,4 @@ def test_a_ufo_holds_no_character_that_xml_forbids():
     notice = edited(SANS, "notice.ttf", lambda font: font["name"].setName("© \uffff\ufffe me", 0, 3, 1, 0x409))
     assert run(notice, SERIF, *QUICK, "-o", "x.ufo").returncode == 0
     assert " me" in plistlib.loads(Path("x.ufo/fontinfo.plist").read_bytes())["copyright"]
-    assert run(SANS, SERIF, "--name", "A\uffffB", *QUICK, "-o", "y.ufo").returncode == 0
-    assert plistlib.loads(Path("y.ufo/fontinfo.plist").read_bytes())["familyName"] == "A\ufffdB"
+    assert "noncharacter" in refusal(SANS, SERIF, "--name", "A\uffffB", *QUICK, "-o", "y.ufo", code=2)

@@ -13,7 +13,7 @@ use write_fonts::tables::glyf::{
 use write_fonts::tables::gvar::{GlyphDelta, GlyphDeltas, GlyphVariations, Gvar, Tent};
 use write_fonts::tables::loca::LocaFormat;
 use write_fonts::tables::maxp::Maxp;
-use write_fonts::types::GlyphId;
+use write_fonts::types::{GlyphId, Tag};
 
 use super::sfnt::{Ink, union};
 use super::{Built, variations};
@@ -27,6 +27,10 @@ const TOLERANCE: f64 = 2.0;
 /// 16 bits too, and a point's take up to five.
 const MAX_POINTS: usize = 0xFFFF - 4;
 const MAX_VARYING_POINTS: usize = 0xFFFF / 5 - 4;
+
+/// Keeps thin strokes from vanishing where Windows draws without smoothing: SCANCTRL 511 and SCANTYPE 4. FreeType
+/// still hints a font by itself if this is no longer.
+const DROPOUT_CONTROL: &[u8] = &[0xB8, 0x01, 0xFF, 0x85, 0xB0, 0x04, 0x8D];
 
 /// One glyph's contours in one master.
 type Contours = Vec<Vec<CurvePoint>>;
@@ -63,6 +67,7 @@ pub fn add(font: &mut FontBuilder, typeface: &Typeface) -> Built<Ink> {
     }
     let (glyf, loca, format) = builder.build();
     font.add_table(&glyf)?.add_table(&loca)?.add_table(&maxp(master, |glyph| &glyphs[glyph][default])?)?;
+    font.add_raw(Tag::new(b"prep"), DROPOUT_CONTROL);
     // Unhinted outlines look best smoothed at every size.
     font.add_table(&Gasp::new(1, 1, vec![GaspRange::new(u16::MAX, GaspRangeBehavior::all())]))?;
     if typeface.is_variable() {
@@ -137,7 +142,7 @@ fn maxp<'a>(master: &Master, contours: impl Fn(usize) -> &'a Contours) -> Built<
         max_storage: Some(0),
         max_function_defs: Some(0),
         max_instruction_defs: Some(0),
-        max_stack_elements: Some(0),
+        max_stack_elements: Some(1),
         max_size_of_instructions: Some(0),
         max_component_elements: composite(&|_| 1)?,
         max_component_depth: Some(1),

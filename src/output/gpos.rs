@@ -6,17 +6,19 @@ use std::cmp::Reverse;
 
 use kurbo::Point;
 use write_fonts::FontBuilder;
-use write_fonts::tables::gdef::Gdef;
-use write_fonts::tables::gpos::builders::{AnchorBuilder, MarkToBaseBuilder, MarkToMarkBuilder, ValueRecordBuilder};
+use write_fonts::tables::gdef::{Gdef, LigCaretList, LigGlyph};
+use write_fonts::tables::gpos::builders::{
+    AnchorBuilder, MarkToBaseBuilder, MarkToLigBuilder, MarkToMarkBuilder, ValueRecordBuilder,
+};
 use write_fonts::tables::gpos::{Class1Record, Class2Record, Gpos, PairPos, PositionLookup, ValueFormat, ValueRecord};
-use write_fonts::tables::layout::builders::Builder;
+use write_fonts::tables::layout::builders::{Builder, CaretValueBuilder};
 use write_fonts::tables::layout::{Lookup, LookupFlag, LookupList};
 use write_fonts::tables::variations::common_builder::RemapVarStore;
 use write_fonts::tables::variations::ivs_builder::VariationStoreBuilder;
 use write_fonts::types::Tag;
 
 use super::Built;
-use super::lookups::{id, lists};
+use super::lookups::{Feature, id, lists, plain};
 use super::variations::metric;
 use crate::typeface::{Glyph, Master, Typeface};
 
@@ -25,53 +27,60 @@ const CELLS: usize = 4000;
 /// The pairs that a `kern` subtable's 16-bit length can describe.
 const LEGACY_PAIRS: usize = 10_920;
 
-pub fn add(font: &mut FontBuilder, typeface: &Typeface, cubic: bool) -> Built<()> {
+pub fn add(font: &mut FontBuilder, typeface: &Typeface, with_legacy: bool) -> Built<()> {
     let master = typeface.default_master();
     let mut store = VariationStoreBuilder::new(1);
     let (mut features, mut lookups) = (Vec::new(), Vec::new());
     let mut register = |tag, lookup| {
-        features.push((tag, vec![lookups.len() as u16]));
+        features.push(Feature { tag, language: None, lookup: Some(lookups.len() as u16) });
         lookups.push(lookup);
     };
     let pairs = kerning(typeface, &mut store);
     if !pairs.is_empty() {
-        register(b"kern", PositionLookup::Pair(Lookup::new(LookupFlag::IGNORE_MARKS, pairs)));
+        register("kern", PositionLookup::Pair(Lookup::new(LookupFlag::IGNORE_MARKS, pairs)));
     }
-    let (to_base, to_mark) = marks(typeface)?;
+    let (to_base, to_ligature, to_mark) = marks(typeface)?;
     if to_base.base_glyphs().next().is_some() {
-        register(
-            b"mark",
-            PositionLookup::MarkToBase(Lookup::new(
-                LookupFlag::empty(),
-                to_base.build(&mut store).into_iter().map(Into::into).collect(),
-            )),
-        );
-        register(
-            b"mkmk",
-            PositionLookup::MarkToMark(Lookup::new(
-                LookupFlag::empty(),
-                to_mark.build(&mut store).into_iter().map(Into::into).collect(),
-            )),
-        );
+        register("mark", PositionLookup::MarkToBase(plain(to_base.build(&mut store))));
     }
-    let classes =
-        master.glyphs.iter().enumerate().map(|(index, glyph)| (id(index), if glyph.is_mark() { 3 } else { 1 }));
-    let mut gdef = Gdef::new(Some(classes.collect()), None, None, None);
-    if !lookups.is_empty() {
-        let (scripts, features) = lists(features);
-        let mut gpos = Gpos::new(scripts, features, LookupList::new(lookups));
-        if !store.is_empty() {
-            let (deltas, places) = store.build();
-            gpos.remap_variation_indices(&places);
-            gdef.item_var_store.set(deltas);
-        }
+    if to_ligature.lig_glyphs().next().is_some() {
+        register("mark", PositionLookup::MarkToLig(plain(to_ligature.build(&mut store))));
+    }
+    if to_mark.mark2_glyphs().next().is_some() {
+        register("mkmk", PositionLookup::MarkToMark(plain(to_mark.build(&mut store))));
+    }
+    let class = |glyph: &Glyph| if glyph.is_mark() { 3 } else { 1 + u16::from(!glyph.carets.is_empty()) };
+    let classes = master.glyphs.iter().enumerate().map(|(index, glyph)| (id(index), class(glyph)));
+    let mut gdef = Gdef::new(Some(classes.collect()), None, carets(typeface, &mut store), None);
+    let (scripts, listed) = lists(&features)?;
+    let mut gpos = Gpos::new(scripts, listed, LookupList::new(lookups));
+    if !store.is_empty() {
+        let (deltas, places) = store.build();
+        gpos.remap_variation_indices(&places);
+        gdef.remap_variation_indices(&places);
+        gdef.item_var_store.set(deltas);
+    }
+    if !features.is_empty() {
         font.add_table(&gpos)?;
     }
     font.add_table(&gdef)?;
-    if let Some(kern) = legacy(master).filter(|_| !cubic && !typeface.is_variable()) {
+    if let Some(kern) = with_legacy.then(|| legacy(master)).flatten() {
         font.add_raw(Tag::new(b"kern"), kern);
     }
     Ok(())
+}
+
+fn carets(typeface: &Typeface, store: &mut VariationStoreBuilder) -> Option<LigCaretList> {
+    let ligatures = typeface.default_master().glyphs.iter().enumerate().filter(|(_, glyph)| !glyph.carets.is_empty());
+    let each = ligatures.map(|(index, glyph)| {
+        let carets = (0..glyph.carets.len()).map(|at| {
+            let place = metric(typeface, |master| master.glyphs[index].carets[at]);
+            CaretValueBuilder::Coordinate { default: place.default, deltas: place.device_or_deltas }.build(store)
+        });
+        (id(index), LigGlyph::new(carets.collect()))
+    });
+    let (glyphs, carets): (Vec<_>, Vec<_>) = each.unzip();
+    (!glyphs.is_empty()).then(|| LigCaretList::new(glyphs.into_iter().collect(), carets))
 }
 
 /// Class kerning, a few first classes to a subtable, each with only the second classes that they kern with.
@@ -118,8 +127,9 @@ fn kerning(typeface: &Typeface, store: &mut VariationStoreBuilder) -> Vec<PairPo
     subtables.collect()
 }
 
-fn marks(typeface: &Typeface) -> Built<(MarkToBaseBuilder, MarkToMarkBuilder)> {
-    let (mut to_base, mut to_mark) = (MarkToBaseBuilder::default(), MarkToMarkBuilder::default());
+fn marks(typeface: &Typeface) -> Built<(MarkToBaseBuilder, MarkToLigBuilder, MarkToMarkBuilder)> {
+    let (mut to_base, mut to_ligature, mut to_mark): (MarkToBaseBuilder, MarkToLigBuilder, MarkToMarkBuilder) =
+        Default::default();
     let glyphs = &typeface.default_master().glyphs;
     let anchor = |index: usize, point: &dyn Fn(&Glyph) -> Point| AnchorBuilder {
         x: metric(typeface, |master| point(&master.glyphs[index]).x),
@@ -130,19 +140,24 @@ fn marks(typeface: &Typeface) -> Built<(MarkToBaseBuilder, MarkToMarkBuilder)> {
     for (index, (place, _)) in glyphs.iter().enumerate().filter_map(|(index, glyph)| Some((index, glyph.attachment?))) {
         let point = anchor(index, &|glyph| glyph.attachment.map_or(Point::ZERO, |found| found.1));
         to_base.insert_mark(id(index), place.name(), point.clone())?;
+        to_ligature.insert_mark(id(index), place.name(), point.clone())?;
         to_mark.insert_mark1(id(index), place.name(), point)?;
         places.push(place);
     }
     for (index, glyph) in glyphs.iter().enumerate() {
-        for (at, (place, _)) in glyph.anchors.iter().enumerate().filter(|(_, (place, _))| places.contains(place)) {
-            let point = anchor(index, &|glyph| glyph.anchors[at].1);
-            match glyph.attachment {
-                Some(_) => to_mark.insert_mark2(id(index), place.name(), point),
-                None => to_base.insert_base(id(index), place.name(), point),
+        let first = glyph.anchors.first().into_iter().flatten().enumerate();
+        for (at, (place, _)) in first.filter(|(_, (place, _))| places.contains(place)) {
+            let point = |letter: usize| anchor(index, &|glyph| glyph.anchors[letter][at].1);
+            match (glyph.attachment, glyph.anchors.len()) {
+                (Some(_), _) => to_mark.insert_mark2(id(index), place.name(), point(0)),
+                (None, 1) => to_base.insert_base(id(index), place.name(), point(0)),
+                (None, letters) => {
+                    to_ligature.insert_ligature(id(index), place.name(), (0..letters).map(point).map(Some).collect());
+                }
             }
         }
     }
-    Ok((to_base, to_mark))
+    Ok((to_base, to_ligature, to_mark))
 }
 
 /// For PowerPoint and older Word, which read no GPOS: ASCII pairs first, then the largest values.

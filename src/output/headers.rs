@@ -9,8 +9,8 @@ use write_fonts::tables::hmtx::{Hmtx, LongMetric};
 use write_fonts::tables::post::Post;
 use write_fonts::types::{FWord, Fixed, LongDateTime, Version16Dot16};
 
-use super::Built;
 use super::sfnt::Ink;
+use super::{Built, Format};
 use crate::source::EM;
 use crate::typeface::Typeface;
 
@@ -30,12 +30,13 @@ pub fn italic_angle(typeface: &Typeface) -> f64 {
     0.0 - (slant(typeface).atan().to_degrees() * 10.0).round() / 10.0
 }
 
-pub fn add(font: &mut FontBuilder, typeface: &Typeface, ink: &Ink, cubic: bool) -> Built<()> {
+pub fn add(font: &mut FontBuilder, typeface: &Typeface, ink: &Ink, format: Format) -> Built<()> {
     let (master, style, bounds) = (typeface.default_master(), &typeface.identity.style, ink.bounds());
     let mac_style = MacStyle::from_bits_truncate(u16::from(style.is_bold()) | u16::from(style.is_italic) << 1);
     font.add_table(&Head {
         font_revision: Fixed::ONE,
-        flags: Flags::from_bits_truncate(0b11), // the baseline is at y = 0, and the left side bearing at x = 0
+        // The baseline is at y = 0 and the left side bearing at x = 0; and WOFF2 must say that it was transformed.
+        flags: Flags::from_bits_truncate(0b11 | u16::from(format == Format::Woff2) << 11),
         units_per_em: EM as u16,
         created: LongDateTime::new(DATE),
         modified: LongDateTime::new(DATE),
@@ -74,7 +75,7 @@ pub fn add(font: &mut FontBuilder, typeface: &Typeface, ink: &Ink, cubic: bool) 
     font.add_table(&Hmtx::new(metrics, bearings))?;
 
     // CFF holds the glyph names itself.
-    let names = if cubic {
+    let names = if format == Format::Otf {
         Post { version: Version16Dot16::VERSION_3_0, ..Post::default() }
     } else {
         Post::new_v2(master.glyphs.iter().map(|glyph| &*glyph.name))

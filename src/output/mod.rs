@@ -2,6 +2,7 @@
 
 mod cff;
 mod destination;
+mod fea;
 mod glyf;
 mod gpos;
 mod gsub;
@@ -79,11 +80,10 @@ pub fn encode(typeface: &Typeface, stamp: &Stamp, format: Format) -> Result<Vec<
     if typeface.is_variable() {
         format.check_variable()?;
     }
-    let sfnt = |cubic| sfnt::build(typeface, stamp, cubic).map_err(build_error);
+    let sfnt = || sfnt::build(typeface, stamp, format).map_err(build_error);
     match format {
-        Format::Ttf => sfnt(false),
-        Format::Otf => sfnt(true),
-        Format::Woff2 => ttf2woff2::encode_no_transform(&sfnt(false)?, WOFF2_QUALITY.into()).map_err(build_error),
+        Format::Ttf | Format::Otf => sfnt(),
+        Format::Woff2 => ttf2woff2::encode_no_transform(&sfnt()?, WOFF2_QUALITY.into()).map_err(build_error),
         Format::Ufo => Err(Error::Option("a UFO is a folder, so it can only be saved".into())),
     }
 }

@@ -4,7 +4,8 @@ use write_fonts::tables::name::{Name, NameRecord};
 use write_fonts::types::NameId;
 
 use super::Stamp;
-use crate::typeface::Identity;
+use super::variations::postscript_prefix;
+use crate::typeface::Typeface;
 
 pub const VERSION: &str = concat!("Version 1.000; fontblend ", env!("CARGO_PKG_VERSION"));
 
@@ -25,7 +26,8 @@ impl Labels {
     }
 }
 
-pub fn table(identity: &Identity, stamp: &Stamp, labels: Labels) -> Name {
+pub fn table(typeface: &Typeface, stamp: &Stamp, labels: Labels) -> Name {
+    let identity = &typeface.identity;
     let mut names = vec![
         (NameId::COPYRIGHT_NOTICE, identity.copyright.clone()),
         (NameId::FAMILY_NAME, identity.linked_family()),
@@ -42,6 +44,9 @@ pub fn table(identity: &Identity, stamp: &Stamp, labels: Labels) -> Name {
     if identity.style.name != identity.style.linked() {
         names.push((NameId::TYPOGRAPHIC_FAMILY_NAME, identity.family.clone()));
         names.push((NameId::TYPOGRAPHIC_SUBFAMILY_NAME, identity.style.name.clone()));
+    }
+    if typeface.is_variable() {
+        names.push((NameId::VARIATIONS_POSTSCRIPT_NAME_PREFIX, postscript_prefix(typeface)));
     }
     let filled =
         names.into_iter().chain((FIRST_LABEL..).map(NameId::new).zip(labels.0)).filter(|(_, text)| !text.is_empty());

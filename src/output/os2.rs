@@ -82,7 +82,7 @@ pub fn table(typeface: &Typeface, ink: &Ink) -> Os2 {
         s_cap_height: Some(master.measures.cap_height.round() as i16),
         us_default_char: Some(0),
         us_break_char: Some(32),
-        us_max_context: Some(master.ligatures.iter().map(|ligature| ligature.0.len() as u16).fold(2, u16::max)),
+        us_max_context: Some(typeface.lookups.iter().map(|lookup| lookup.reach() as u16).fold(2, u16::max)),
         ..Os2::default()
     }
 }

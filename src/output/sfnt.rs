@@ -6,7 +6,7 @@ use write_fonts::FontBuilder;
 use write_fonts::tables::cmap::Cmap;
 use write_fonts::types::GlyphId;
 
-use super::{Built, Stamp, cff, glyf, gpos, gsub, headers, name, os2, stat, variations};
+use super::{Built, Format, Stamp, cff, glyf, gpos, gsub, headers, name, os2, stat, variations};
 use crate::typeface::Typeface;
 
 /// CFF numbers its names up to 65,000, after 393 of its own.
@@ -33,8 +33,9 @@ pub fn union(boxes: &[Option<Rect>]) -> Rect {
     boxes.iter().flatten().copied().reduce(|a, b| a.union(b)).unwrap_or_default()
 }
 
-/// A TrueType font, or with `cubic` a CFF one.
-pub fn build(typeface: &Typeface, stamp: &Stamp, cubic: bool) -> Built<Vec<u8>> {
+/// The font of a TTF or OTF file, or the one to pack as WOFF2.
+pub fn build(typeface: &Typeface, stamp: &Stamp, format: Format) -> Built<Vec<u8>> {
+    let cubic = format == Format::Otf;
     if typeface.default_master().glyphs.len() > MAX_GLYPHS {
         return Err(format!("it has more than the limit of {MAX_GLYPHS} glyphs; choose fewer characters").into());
     }
@@ -50,9 +51,9 @@ pub fn build(typeface: &Typeface, stamp: &Stamp, cubic: bool) -> Built<Vec<u8>> 
     let ink = if cubic { cff::add(&mut font, typeface)? } else { glyf::add(&mut font, typeface)? };
     let glyphs = typeface.default_master().glyphs.iter().zip(0..);
     font.add_table(&Cmap::from_mappings(glyphs.filter_map(|(glyph, id)| Some((glyph.character?, GlyphId::new(id)))))?)?;
-    headers::add(&mut font, typeface, &ink, cubic)?;
+    headers::add(&mut font, typeface, &ink, format)?;
     font.add_table(&os2::table(typeface, &ink))?;
-    gpos::add(&mut font, typeface, cubic)?;
+    gpos::add(&mut font, typeface, format == Format::Ttf && !typeface.is_variable())?;
     gsub::add(&mut font, typeface)?;
     let mut labels = name::Labels::default();
     if typeface.is_variable() {
@@ -61,7 +62,7 @@ pub fn build(typeface: &Typeface, stamp: &Stamp, cubic: bool) -> Built<Vec<u8>> 
     if let Some(stat) = stat::table(typeface, &mut labels) {
         font.add_table(&stat)?;
     }
-    font.add_table(&name::table(&typeface.identity, stamp, labels))?;
+    font.add_table(&name::table(typeface, stamp, labels))?;
     let unstamped = font.build();
     let unstamped = FontRef::new(&unstamped)?;
     Ok(FontBuilder::new().add_table(&stamp.table(&unstamped)?)?.copy_missing_tables(unstamped).build())

@@ -6,7 +6,7 @@ use kurbo::Point;
 use norad::fontinfo::StyleMapStyle;
 use norad::{AffineTransform, Anchor, Component, ContourPoint, FontInfo, Name, PointType};
 
-use super::{Built, Stamp, headers, lookups, name};
+use super::{Built, Stamp, fea, headers, name};
 use crate::geometry::{Contour, turn};
 use crate::source::EM;
 use crate::typeface::{Glyph, Master, Typeface};
@@ -23,16 +23,15 @@ pub fn write(typeface: &Typeface, stamp: &Stamp, folder: &Path) -> Built<()> {
     }
     let order: Vec<_> = master.glyphs.iter().map(|glyph| glyph.name.clone().into()).collect();
     font.lib.insert("public.glyphOrder".into(), order.into());
+    let category = |glyph: &Glyph| match (glyph.is_mark(), glyph.carets.is_empty()) {
+        (true, _) => "mark",
+        (false, true) => "base",
+        (false, false) => "ligature",
+    };
+    let categories: norad::Plist = master.glyphs.iter().map(|glyph| (glyph.name.clone(), category(glyph))).collect();
+    font.lib.insert("public.openTypeCategories".into(), categories.into());
     kerning(master, &mut font)?;
-    let rules = master.ligatures.iter().map(|(letters, glyph)| {
-        let letters: Vec<&str> = letters.iter().map(|letter| &*master.glyphs[*letter].name).collect();
-        format!("    sub {} by {};\n", letters.join(" "), master.glyphs[*glyph].name)
-    });
-    // Without these, compilers register the marks for no script that has kerning.
-    font.features = lookups::SCRIPTS.map(|script| format!("languagesystem {script} dflt;\n")).concat();
-    if !master.ligatures.is_empty() {
-        font.features += &format!("\nfeature liga {{\n{}}} liga;\n", rules.collect::<String>());
-    }
+    font.features = fea::text(typeface);
     font.save(folder)?;
     stamp.add_to_folder(folder)
 }
@@ -46,16 +45,14 @@ fn convert(master: &Master, glyph: &Glyph) -> Built<norad::Glyph> {
         let placed = AffineTransform { x_offset: shift.x, y_offset: shift.y, ..AffineTransform::default() };
         result.components.push(Component::new(Name::new(&master.glyphs[*part].name)?, placed, None));
     }
-    let anchors =
-        glyph.anchors.iter().map(|anchor| ("", anchor)).chain(glyph.attachment.iter().map(|anchor| ("_", anchor)));
-    for (prefix, (place, point)) in anchors {
-        result.anchors.push(Anchor::new(
-            point.x,
-            point.y,
-            Some(Name::new(&format!("{prefix}{}", place.name()))?),
-            None,
-            None,
-        ));
+    // A ligature's anchors are numbered by letter.
+    let number = |letter: usize| if glyph.carets.is_empty() { String::new() } else { format!("_{letter}") };
+    let letters = glyph.anchors.iter().zip(1..).flat_map(|(anchors, letter)| anchors.iter().map(move |a| (a, letter)));
+    let bases = letters.map(|((place, point), letter)| (format!("{}{}", place.name(), number(letter)), *point));
+    let mark = glyph.attachment.map(|(place, point)| (format!("_{}", place.name()), point));
+    let carets = glyph.carets.iter().zip(1..).map(|(x, letter)| (format!("caret_{letter}"), Point::new(*x, 0.0)));
+    for (name, point) in bases.chain(mark).chain(carets) {
+        result.anchors.push(Anchor::new(point.x, point.y, Some(Name::new(&name)?), None, None));
     }
     Ok(result)
 }

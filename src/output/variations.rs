@@ -51,9 +51,23 @@ pub fn metric(typeface: &Typeface, value: impl Fn(&Master) -> f64) -> Metric {
     }
 }
 
+/// What a master's place on the axis is called.
+pub fn position_name(master: &Master) -> String {
+    format!("{AXIS_NAME} {}", 100.0 * master.share)
+}
+
+/// With the style, so that the instances of a family's Regular and Italic differ.
 pub fn instance_name(typeface: &Typeface, master: &Master) -> String {
-    let is_default = master.share == typeface.default_master().share;
-    if is_default { typeface.identity.style.name.clone() } else { format!("{AXIS_NAME} {}", 100.0 * master.share) }
+    match &*typeface.identity.style.name {
+        style if master.share == typeface.default_master().share => style.into(),
+        "Regular" => position_name(master),
+        style => format!("{} {style}", position_name(master)),
+    }
+}
+
+/// What programs start an instance's PostScript name with: letters and digits only.
+pub fn postscript_prefix(typeface: &Typeface) -> String {
+    typeface.identity.postscript_name.replace('-', "")
 }
 
 pub fn add(font: &mut FontBuilder, typeface: &Typeface, labels: &mut Labels) -> Built<()> {

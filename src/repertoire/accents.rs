@@ -2,29 +2,41 @@
 
 use kurbo::Vec2;
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::canonical_combining_class;
+use unicode_normalization::char::{canonical_combining_class, compose};
 
 use crate::geometry::{Contour, Outline};
 
-/// The combining class of marks that sit above a letter.
-const ABOVE: u8 = 230;
+/// The combining classes of marks that float above and below a letter. Those that touch it have lower ones.
+pub const ABOVE: u8 = 230;
+const BELOW: u8 = 220;
 /// How far a copy of a contour may differ in size and place, in units: rounding, or a slight redrawing.
 const SAME: f64 = 12.0;
 /// How far its area may differ, as a share.
 const SAME_AREA: f64 = 0.04;
 
-/// The letter under a character's marks; an i or j loses its dot to a mark above.
-pub fn base(character: char) -> Option<char> {
+/// The letters that may stand under a character's marks: the plain one, and that with its horn, cedilla or ogonek,
+/// which is mostly fused to it. An i or j loses its dot to a mark above.
+pub fn bases(character: char) -> Vec<char> {
     let mut parts = std::iter::once(character).nfd();
-    let (base, marks) = (parts.next()?, parts.map(canonical_combining_class).collect::<Vec<_>>());
-    if marks.is_empty() || marks.contains(&0) {
-        return None;
+    let (Some(letter), marks) = (parts.next(), parts.collect::<Vec<_>>()) else { return Vec::new() };
+    let classes: Vec<u8> = marks.iter().copied().map(canonical_combining_class).collect();
+    if marks.is_empty() || classes.contains(&0) {
+        return Vec::new();
     }
-    Some(match base {
-        'i' | 'і' if marks.contains(&ABOVE) => 'ı',
-        'j' if marks.contains(&ABOVE) => 'ȷ',
-        _ => base,
-    })
+    let plain = match letter {
+        'i' | 'і' if classes.contains(&ABOVE) => 'ı',
+        'j' if classes.contains(&ABOVE) => 'ȷ',
+        _ => letter,
+    };
+    let fused = compose(letter, marks[0]).filter(|_| marks.len() > 1 && classes[0] < BELOW);
+    [plain].into_iter().chain(fused).collect()
+}
+
+/// Common letters with the same mark, which can lend it to a parent that lacks this one.
+pub fn carriers(character: char) -> impl Iterator<Item = char> {
+    let letters = if character.is_uppercase() { "AEOUSZ" } else { "aeousz" };
+    let mark = std::iter::once(character).nfd().skip(1).last();
+    letters.chars().filter_map(move |letter| compose(letter, mark?))
 }
 
 /// The offset of `base` within `accented`, and the marks that remain. `None` if a mark is fused to it.

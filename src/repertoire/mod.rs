@@ -1,30 +1,38 @@
-//! Which glyphs a blend has, and the distinct shapes from which they are built.
+//! Which glyphs a blend has, the distinct shapes from which they are built, and the features that reach them.
 
 mod accents;
+mod builder;
 mod coverage;
+mod features;
+mod figures;
+mod forms;
+mod ligatures;
+mod lookups;
 mod stand_in;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use kurbo::Vec2;
 use rayon::prelude::*;
 use skrifa::GlyphId;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 pub use coverage::LeftOut;
+pub use lookups::{Language, Lookup};
 
 use crate::error::{Error, Result};
 use crate::geometry::Outline;
-use crate::source::{EM, Font, Glyph};
+use crate::options::Options;
+use crate::source::{Font, Glyph, Setting};
+use builder::{Builder, Found};
+use figures::Figures;
+use forms::{Form, Forms};
 
-/// The ligatures that are kept where both parents have them, longest first.
-const LIGATURES: [&str; 7] = ["ffi", "ffl", "ff", "fi", "fl", "fj", "ft"];
-/// The width of a space that a parent lacks.
-const SPACE: f64 = 0.26 * EM;
-/// How far rounding moves the points of a copied letter, in units.
-const NEAR_COPY: f64 = 3.0;
-/// The most characters, which leaves room for their marks under the formats' limit of 65,000 names.
+/// The most characters, which leaves room for their marks and forms under the formats' limit of 65,000 names.
 const MAX_GLYPHS: usize = 60_000;
+/// Characters that features are made from, whether or not they were asked for.
+const INGREDIENTS: &str = "0123456789/⁄İ";
 
 /// One of the two parents, as an index.
 pub type Side = usize;
@@ -32,7 +40,7 @@ pub type Side = usize;
 /// Something to draw once, however many glyphs show it.
 #[derive(Clone, Debug)]
 pub struct Shape {
-    /// The character that it is, unless it is a ligature or a piece of one.
+    /// The character that it is, if it stands at that character's usual size and height.
     pub character: Option<char>,
     /// Both parents' outlines, upright.
     pub parents: [Outline; 2],
@@ -40,93 +48,117 @@ pub struct Shape {
     pub only: Option<Side>,
 }
 
+/// A drawn entry within another, and its upright offset in both parents.
+pub type Part = (usize, [Vec2; 2]);
+
 /// What a glyph shows.
 #[derive(Clone, Debug)]
 pub enum Content {
     Drawn(Box<Shape>),
-    /// Other entries, each with its upright offset in both parents. None at all for a space.
-    Parts(Vec<(usize, [Vec2; 2])>),
+    /// None at all for a space.
+    Parts(Vec<Part>),
+    /// Another entry, once it is drawn, without its dot.
+    Undotted(usize),
+    /// The entry's letters, once they are drawn, joined into a ligature.
+    Joined {
+        drops_dot: bool,
+    },
+    /// A piece of box drawing or a block, which is made to fill the blend's cell.
+    Tile(char),
 }
 
 /// One glyph of the blend.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub name: String,
-    /// The character that maps to it. Ligatures and the parts of accented letters have none.
+    /// The character that maps to it.
     pub character: Option<char>,
-    /// The letters that a ligature replaces.
-    pub joins: Option<&'static str>,
+    /// The character that it stands for, by itself or under a feature. The marks of accented letters have none.
+    pub form_of: Option<char>,
+    /// The entries of a ligature's letters.
+    pub joins: Vec<usize>,
+    /// The parents' glyphs whose kerning it has.
     pub ids: [Option<GlyphId>; 2],
     pub advances: [f64; 2],
     pub content: Content,
 }
 
 impl Entry {
+    fn new(name: String, advances: [f64; 2], content: Content) -> Self {
+        Self { name, character: None, form_of: None, joins: Vec::new(), ids: [None; 2], advances, content }
+    }
+
     pub fn shape(&self) -> Option<&Shape> {
         if let Content::Drawn(shape) = &self.content { Some(shape) } else { None }
     }
 
-    pub fn parts(&self) -> &[(usize, [Vec2; 2])] {
+    pub fn parts(&self) -> &[Part] {
         if let Content::Parts(parts) = &self.content { parts } else { &[] }
+    }
+
+    /// The entries that it is made from.
+    pub fn sources(&self) -> impl Iterator<Item = usize> {
+        let undotted = if let Content::Undotted(letter) = self.content { Some(letter) } else { None };
+        self.parts().iter().map(|part| part.0).chain(undotted).chain(self.joins.iter().copied())
     }
 }
 
-/// The glyphs of a blend. An entry's parts are drawn entries that come before it.
+/// The glyphs of a blend. An entry's sources come before it.
 pub struct Repertoire {
     pub entries: Vec<Entry>,
+    /// Substitutions among the entries.
+    pub lookups: Vec<Lookup>,
     pub left_out: LeftOut,
-}
-
-/// A character's glyphs in both parents, upright.
-struct Found {
-    glyphs: [Glyph; 2],
-    only: Option<Side>,
 }
 
 impl Repertoire {
     /// `first` lists the characters that own a shape which several share, so that a subset is drawn
     /// as the whole font is.
-    pub fn new(fonts: [&Font; 2], chars: Option<&BTreeSet<char>>, first: &str) -> Result<Self> {
-        let (mut wanted, mut left_out) = coverage::choose(fonts, chars);
+    pub fn new(fonts: [&Font; 2], options: &Options, first: &str) -> Result<Self> {
+        let (wanted, mut left_out) = coverage::choose(fonts, options)?;
         if wanted.len() > MAX_GLYPHS {
             return Err(Error::Build(format!(
-                "the parents share more than the limit of {MAX_GLYPHS} characters; choose some"
+                "the parents have more than the limit of {MAX_GLYPHS} characters to blend; choose some"
             )));
         }
-        let bases: BTreeSet<char> = wanted.iter().filter_map(|c| accents::base(*c)).collect();
-        let mut seen = BTreeSet::new();
-        let order = " \u{a0}".chars().chain(first.chars()).chain(bases.iter().copied()).chain(wanted.iter().copied());
-        let order: Vec<char> = order.filter(|c| seen.insert(*c)).collect();
-        let found: Vec<_> = order.par_iter().map(|c| find(fonts, *c)).collect();
-        let mut builder = Builder::default();
+        let chosen = [&options.from_a, &options.from_b];
+        let figures = Figures::new(fonts, chosen);
+        let order = order(fonts, &wanted, first);
+        let found: Vec<_> = order.par_iter().map(|character| find(fonts, *character, &figures)).collect();
+        let (mut builder, mut default) = (Builder::new(fonts), Forms::default());
         for (character, found) in order.into_iter().zip(found) {
-            let is_wanted = wanted.contains(&character);
-            match found {
-                Ok(Some(found)) => builder.add_character(character, fonts.map(|font| font.glyph_id(character)), found),
-                Err(error) if is_wanted => return Err(error),
-                _ if is_wanted => {
-                    wanted.remove(&character);
-                    left_out.unshared.push(character);
-                }
-                _ => {}
+            let found = match found {
+                Ok(Some(found)) => found,
+                Err(error) if wanted.contains(&character) => return Err(error),
+                _ => continue,
+            };
+            let (ids, has_ink) = (found.ids, found.glyphs.iter().flatten().any(|glyph| !glyph.outline.is_empty()));
+            if has_ink && wanted.contains(&character) && found.glyphs.contains(&None) {
+                left_out.borrowed.push(character);
+            }
+            let bases = accents::bases(character).into_iter().filter_map(|base| builder.by_character.get(&base));
+            let entry = builder.add(Found { bases: bases.copied().collect(), ..found });
+            builder.encode(character, entry);
+            if has_ink && !is_combining_mark(character) {
+                builder.by_ids.entry(ids).or_insert(entry);
+                default.of.insert(character, Form { ids, entry });
             }
         }
-        for letters in LIGATURES.into_iter().filter(|letters| letters.chars().all(|c| wanted.contains(&c))) {
-            if let (Some(a), Some(b)) = (fonts[0].ligature(letters)?, fonts[1].ligature(letters)?) {
-                builder.add_ligature(letters, [Some(a.0), Some(b.0)], [upright(fonts[0], a.1), upright(fonts[1], b.1)]);
-            }
-        }
-        if builder.entries.iter().any(|entry| entry.joins.is_some()) {
-            left_out.features.remove("liga");
-        }
+        add_tiles(&mut builder, &wanted);
+        let ligatures = builder.ligatures(chosen)?;
+        let lookups = features::lookups(&mut builder, [&plain(fonts, &default), &default], &figures, ligatures);
+
+        left_out.unshared.extend(wanted.iter().filter(|character| !builder.by_character.contains_key(character)));
         left_out.unshared.sort_unstable();
-        let entries = pruned(builder.entries, &wanted);
-        left_out.borrowed = entries
-            .iter()
-            .filter(|e| e.shape().is_some_and(|s| s.only.is_some()))
-            .filter_map(|e| e.character)
-            .collect();
-        Ok(Self { entries, left_out })
+        left_out.borrowed.sort_unstable();
+        let (entries, lookups) = pruned(builder.entries, &lookups, &wanted);
+        left_out.features.retain(|tag| lookups.iter().all(|lookup| lookup.feature != tag));
+        Ok(Self { entries, lookups, left_out })
+    }
+
+    /// Whether there is nothing but spaces.
+    pub fn is_blank(&self) -> bool {
+        self.entries.iter().all(|entry| matches!(entry.content, Content::Parts(_)))
     }
 
     /// The characters that are nothing but one of the given drawn entries, which are in order.
@@ -155,123 +187,78 @@ fn upright(font: &Font, glyph: Glyph) -> Glyph {
     Glyph { outline: font.measures.upright(&glyph.outline), advance: glyph.advance }
 }
 
-fn find(fonts: [&Font; 2], character: char) -> Result<Option<Found>> {
-    let read = |font: &Font| -> Result<_> {
-        if character == ' ' || character == '\u{a0}' {
-            let advance = font.glyph(' ')?.map(|space| space.advance).filter(|advance| *advance > 0.0);
-            return Ok(Some(Glyph { advance: advance.unwrap_or(SPACE), ..Glyph::default() }));
+/// Whether a glyph has a piece that floats above the lowercase.
+fn has_dot(font: &Font, glyph: &Glyph) -> bool {
+    let mut pieces = glyph.outline.contours.iter().filter(|contour| contour.area() > 0.0);
+    glyph.outline.topology().0 > 1 && pieces.any(|piece| piece.bounds().y0 > 0.9 * font.measures.x_height)
+}
+
+/// The characters to read, each after those that it may be built from.
+fn order(fonts: [&Font; 2], wanted: &BTreeSet<char>, first: &str) -> Vec<char> {
+    let borrowed = wanted.iter().filter(|c| fonts.iter().any(|font| font.glyph_id(**c).is_none()));
+    let mut needed: BTreeSet<char> = borrowed.flat_map(|c| accents::carriers(*c)).collect();
+    needed.extend(wanted.iter().chain(&needed.clone()).flat_map(|c| accents::bases(*c)));
+    let order = " \u{a0}".chars().chain(first.chars()).chain(needed).chain(INGREDIENTS.chars());
+    let mut seen = BTreeSet::new();
+    let is_read = |c: &char| !coverage::TILES.contains(c) && !ligatures::is_ligature(*c);
+    order.chain(wanted.iter().copied()).filter(|c| is_read(c) && seen.insert(*c)).collect()
+}
+
+fn find(fonts: [&Font; 2], character: char, figures: &Figures) -> Result<Option<Found>> {
+    let read = |side: Side| -> Result<Option<(Option<GlyphId>, Glyph)>> {
+        let font = fonts[side];
+        if let Some(space) = stand_in::space(font, character) {
+            return Ok(Some((font.glyph_id(character), space)));
         }
-        Ok(font.glyph(character)?.map(|glyph| upright(font, glyph)))
-    };
-    Ok(match (read(fonts[0])?, read(fonts[1])?) {
-        (Some(a), Some(b)) => Some(Found { glyphs: [a, b], only: None }),
-        _ if !coverage::is_essential(character) => None,
-        (Some(a), None) => Some(Found { glyphs: [a.clone(), stand_in::of(&a, fonts[0], fonts[1])], only: Some(0) }),
-        (None, Some(b)) => Some(Found { glyphs: [stand_in::of(&b, fonts[1], fonts[0]), b], only: Some(1) }),
-        (None, None) => None,
-    })
-}
-
-#[derive(Default)]
-struct Builder {
-    entries: Vec<Entry>,
-    by_character: BTreeMap<char, usize>,
-    by_signature: HashMap<(bool, [usize; 2]), Vec<usize>>,
-}
-
-impl Builder {
-    fn add_character(&mut self, character: char, ids: [Option<GlyphId>; 2], found: Found) {
-        let advances = found.glyphs.each_ref().map(|glyph| glyph.advance);
-        let parents = found.glyphs.map(|glyph| glyph.outline);
-        let content = if parents[0].is_empty() {
-            Content::Parts(Vec::new())
-        } else if let Some(parts) = self.accented(character, &parents) {
-            Content::Parts(parts)
-        } else {
-            self.content(Shape { character: Some(character), parents, only: found.only })
-        };
-        self.by_character.insert(character, self.entries.len());
-        self.entries.push(Entry {
-            name: glyph_name(character),
-            character: Some(character),
-            joins: None,
-            ids,
-            advances,
-            content,
-        });
-    }
-
-    fn add_ligature(&mut self, letters: &'static str, ids: [Option<GlyphId>; 2], glyphs: [Glyph; 2]) {
-        let name = letters.chars().map(String::from).collect::<Vec<_>>().join("_");
-        let advances = glyphs.each_ref().map(|glyph| glyph.advance);
-        let content = self.content(Shape { character: None, parents: glyphs.map(|glyph| glyph.outline), only: None });
-        self.entries.push(Entry { name, character: None, joins: Some(letters), ids, advances, content });
-    }
-
-    /// The shape as the content of the next entry: a reference, if an earlier one has that form.
-    fn content(&mut self, shape: Shape) -> Content {
-        let alike = self.by_signature.entry(shape.signature()).or_default();
-        match alike
-            .iter()
-            .find_map(|&index| Some((index, self.entries[index].shape().filter(|known| known.is_same(&shape))?)))
+        let Some(setting) = figures.setting(side, character) else { return Ok(None) };
+        if !setting.features.is_empty()
+            && let Some(id) = font.forms(&[character], &setting)[0]
+            && let Some(glyph) = font.form(id)
         {
-            Some((index, known)) => {
-                let offset = |side: Side| shape.parents[side].bounds().origin() - known.parents[side].bounds().origin();
-                Content::Parts(vec![(index, [offset(0), offset(1)])])
-            }
-            None => {
-                alike.push(self.entries.len());
-                Content::Drawn(Box::new(shape))
+            return Ok(Some((Some(id), glyph)));
+        }
+        for shown in [character].into_iter().chain(stand_in::twin(character)) {
+            if let Some(glyph) = font.glyph(shown)? {
+                return Ok(Some((font.glyph_id(shown), glyph)));
             }
         }
-    }
-
-    /// An accented letter as its base and its marks, where both parents draw it so.
-    fn accented(&mut self, character: char, parents: &[Outline; 2]) -> Option<Vec<(usize, [Vec2; 2])>> {
-        let base = *self.by_character.get(&accents::base(character)?)?;
-        let base = self.entries[base].parts().first().map_or(base, |part| part.0);
-        let known = &self.entries[base].shape()?.parents;
-        let (a, b) = (accents::split(&parents[0], &known[0])?, accents::split(&parents[1], &known[1])?);
-        // A mark is drawn at the origin, so that it is the same whichever letter first showed it.
-        let places = [&a.1, &b.1].map(|mark| mark.bounds().origin().to_vec2());
-        let parents = [a.1.map(|point| point - places[0]), b.1.map(|point| point - places[1])];
-        let mark = match self.content(Shape { character: None, parents, only: None }) {
-            Content::Parts(parts) => parts[0].0,
-            content => {
-                let name = format!("{}.mark", glyph_name(character));
-                self.entries.push(Entry {
-                    name,
-                    character: None,
-                    joins: None,
-                    ids: [None; 2],
-                    advances: [0.0; 2],
-                    content,
-                });
-                self.entries.len() - 1
-            }
-        };
-        Some(vec![(base, [a.0, b.0]), (mark, places)])
-    }
+        Ok(None)
+    };
+    let own = match [read(0), read(1)] {
+        // A bad glyph that only one parent has, beyond ASCII, is not worth the whole blend.
+        [Ok(None), Ok(None)] => return Ok(None),
+        [Err(_), Ok(None)] | [Ok(None), Err(_)] if !character.is_ascii() => return Ok(None),
+        [a, b] => [a?, b?],
+    };
+    let ids = own.each_ref().map(|own| own.as_ref()?.0);
+    let [a, b] = own;
+    let glyphs = [a.map(|own| upright(fonts[0], own.1)), b.map(|own| upright(fonts[1], own.1))];
+    let name = glyph_name(character);
+    Ok(Some(Found { name, form_of: character, is_usual: true, ids, glyphs, bases: Vec::new(), like: None }))
 }
 
-impl Shape {
-    /// What must be equal for two shapes to be worth comparing.
-    fn signature(&self) -> (bool, [usize; 2]) {
-        (self.character.is_some(), self.parents.each_ref().map(|outline| outline.segments().count()))
+/// The entries with the glyphs that the parents set for their characters when no feature is on.
+fn plain(fonts: [&Font; 2], default: &Forms) -> Forms {
+    let characters: Vec<char> = default.of.keys().copied().collect();
+    let shaped = fonts.map(|font| font.forms(&characters, &Setting::default()));
+    let mut plain = default.clone();
+    for (at, (character, form)) in plain.of.iter_mut().enumerate() {
+        let is_drawn = |side: Side| form.ids[side].is_some() || character.is_ascii_digit();
+        form.ids = [0, 1].map(|side| shaped[side][at].filter(|_| is_drawn(side)));
     }
+    plain
+}
 
-    /// Whether both parents draw `other` as they draw this, wherever it stands.
-    fn is_same(&self, other: &Self) -> bool {
-        // Only ASCII is drawn first in every subset, so only there can a near copy always find the same original.
-        let tolerance = if self.character.is_some_and(|c| c.is_ascii()) { NEAR_COPY } else { 1e-3 };
-        self.parents.iter().zip(&other.parents).all(|(a, b)| {
-            let mut shifts = a
-                .segments()
-                .zip(b.segments())
-                .flat_map(|(a, b)| a.points().into_iter().zip(b.points()))
-                .map(|(a, b)| a - b);
-            shifts.next().is_some_and(|first| shifts.all(|shift| (shift - first).length() <= tolerance))
-        })
+/// All tiles have one advance: in each parent that of its own tiles, or else of its figures.
+fn add_tiles(builder: &mut Builder, wanted: &BTreeSet<char>) {
+    let advance = |font: &Font| {
+        let mut advances = "─█0n".chars().filter_map(|c| Some(font.glyph(c).ok()??.advance));
+        advances.find(|advance| *advance > 0.0).unwrap_or(0.6 * crate::source::EM)
+    };
+    let advances = builder.fonts.map(advance);
+    for &tile in wanted.range(coverage::TILES) {
+        let index = builder.push(Entry::new(glyph_name(tile), advances, Content::Tile(tile)));
+        builder.encode(tile, index);
     }
 }
 
@@ -281,24 +268,33 @@ fn glyph_name(character: char) -> String {
     glyph_names::glyph_name(code).map_or_else(|| format!("u{code:05X}"), Into::into)
 }
 
-/// The entries that were asked for, and the parts that those need.
-fn pruned(mut entries: Vec<Entry>, wanted: &BTreeSet<char>) -> Vec<Entry> {
-    let mut kept = vec![false; entries.len()];
-    for (index, entry) in entries.iter_mut().enumerate() {
-        entry.character = entry.character.filter(|character| wanted.contains(character));
-        if entry.character.is_some() || entry.joins.is_some() {
-            kept[index] = true;
-            entry.parts().iter().for_each(|part| kept[part.0] = true);
+/// The entries that were asked for, those that features make of them, and the sources of both.
+fn pruned(mut entries: Vec<Entry>, lookups: &[Lookup], wanted: &BTreeSet<char>) -> (Vec<Entry>, Vec<Lookup>) {
+    entries.iter_mut().for_each(|entry| entry.character = entry.character.filter(|c| wanted.contains(c)));
+    let mut is_set: Vec<bool> = entries.iter().map(|entry| entry.character.is_some()).collect();
+    for lookup in lookups {
+        // Its results count as there already, since a context may name them.
+        let mut after = is_set.clone();
+        lookup.swaps.iter().for_each(|(from, to)| after[*to] |= from.iter().all(|entry| is_set[*entry]));
+        if lookup.renumbered(|entry| after[entry].then_some(entry)).is_some() {
+            is_set = after;
         }
+    }
+    let mut kept = is_set.clone();
+    for (index, entry) in entries.iter().enumerate().rev() {
+        entry.sources().for_each(|source| kept[source] |= kept[index]);
     }
     let places: Vec<usize> =
         kept.iter().scan(0, |next, kept| Some(std::mem::replace(next, *next + usize::from(*kept)))).collect();
     let mut keep = kept.into_iter();
     entries.retain(|_| keep.next() == Some(true));
     for entry in &mut entries {
-        if let Content::Parts(parts) = &mut entry.content {
-            parts.iter_mut().for_each(|part| part.0 = places[part.0]);
+        entry.joins.iter_mut().for_each(|letter| *letter = places[*letter]);
+        match &mut entry.content {
+            Content::Parts(parts) => parts.iter_mut().for_each(|part| part.0 = places[part.0]),
+            Content::Undotted(letter) => *letter = places[*letter],
+            _ => {}
         }
     }
-    entries
+    (entries, lookups.iter().filter_map(|lookup| lookup.renumbered(|at| is_set[at].then(|| places[at]))).collect())
 }

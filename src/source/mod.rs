@@ -17,7 +17,7 @@ use skrifa::{GlyphId, ScalerFont, Tag};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub use container::{read, unpack};
-pub use features::shape;
+pub use features::{Setting, shape};
 pub use glyphs::{Glyph, raw_path};
 pub use info::{Embedding, Info, LineMetrics};
 pub use kerning::Kerning;

@@ -23,7 +23,7 @@ pub struct KerningClasses {
 
 impl KerningClasses {
     pub fn new(fonts: [&Font; 2], entries: &[Entry]) -> Self {
-        let glyphs = |side: usize| entries.iter().map(move |entry| (entry.ids[side], entry.character.unwrap_or('f')));
+        let glyphs = |side: usize| entries.iter().map(move |entry| (entry.ids[side], entry.form_of.unwrap_or(' ')));
         let parents = [0, 1].map(|side| fonts[side].kerning(glyphs(side).collect()));
         let kinds: Vec<_> = parents.par_iter().map(|parent| parent.kinds()).collect();
         let [firsts, seconds] =

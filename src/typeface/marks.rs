@@ -4,6 +4,7 @@ use kurbo::Point;
 use unicode_normalization::char::canonical_combining_class;
 
 use super::Master;
+use crate::repertoire::Entry;
 use crate::source::EM;
 
 /// The least and the most white between a letter and a mark that floats by it.
@@ -39,13 +40,22 @@ impl Place {
 }
 
 /// Gives letters their anchors and marks their attachments, if the font has any marks.
-pub fn attach(master: &mut Master) {
+pub fn attach(master: &mut Master, entries: &[Entry]) {
     if !master.glyphs.iter().any(|glyph| glyph.character.and_then(Place::of).is_some()) {
         return;
     }
     let measures = master.measures;
-    for index in 0..master.glyphs.len() {
-        let Some(character) = master.glyphs[index].character else { continue };
+    for (entry, index) in entries.iter().zip(1..) {
+        let Some(character) = entry.form_of else { continue };
+        if !entry.joins.is_empty() {
+            let starts = [0.0].into_iter().chain(master.glyphs[index].carets.iter().copied());
+            let each = entry.joins.iter().zip(starts).map(|(letter, start)| {
+                let anchors = master.glyphs[letter + 1].anchors.iter().flatten();
+                anchors.map(|(place, point)| (*place, Point::new(point.x + start, point.y))).collect()
+            });
+            master.glyphs[index].anchors = each.collect();
+            continue;
+        }
         let ink = measures.upright(&master.flattened(&master.glyphs[index])).bounds();
         let at = |y: f64| (measures.lean() * Point::new(ink.center().x, y)).round();
         let level = |y: f64| measures.heights().into_iter().find(|height| (height - y).abs() < OVERSHOOT).unwrap_or(y);
@@ -57,9 +67,9 @@ pub fn attach(master: &mut Master) {
                 Place::Bottom => (measures.baseline.clamp(ink.y1 + GAP.0, ink.y1 + GAP.1), ink.y0),
             };
             (glyph.advance, glyph.attachment, glyph.anchors) =
-                (0.0, Some((place, at(meets))), vec![(place, at(carries))]);
+                (0.0, Some((place, at(meets))), vec![vec![(place, at(carries))]]);
         } else if character.is_alphabetic() || character == '◌' {
-            glyph.anchors = vec![(Place::Top, at(level(ink.y1))), (Place::Bottom, at(level(ink.y0)))];
+            glyph.anchors = vec![vec![(Place::Top, at(level(ink.y1))), (Place::Bottom, at(level(ink.y0)))]];
         }
     }
 }

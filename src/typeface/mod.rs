@@ -1,9 +1,12 @@
 //! Assembles drawn shapes into a font in memory: spacing, kerning, marks and names.
 
+mod alternates;
 mod identity;
 mod kerning;
+mod ligatures;
 mod marks;
 mod style;
+mod tiles;
 
 use kurbo::{Affine, Point, Rect, Vec2};
 
@@ -12,7 +15,7 @@ pub use kerning::KerningClasses;
 pub use marks::Place;
 
 use crate::geometry::{Contour, Outline, mix};
-use crate::repertoire::Entry;
+use crate::repertoire::{Content, Entry, Lookup, Repertoire};
 use crate::source::{EM, Font, LineMetrics, Measures};
 
 /// One glyph of the result: an outline, or components.
@@ -20,12 +23,18 @@ use crate::source::{EM, Font, LineMetrics, Measures};
 pub struct Glyph {
     pub name: String,
     pub character: Option<char>,
+    /// The character that it stands for, by itself or under a feature.
+    pub form_of: Option<char>,
     pub advance: f64,
     pub outline: Outline,
     /// Glyphs with outlines, and how far each is shifted.
     pub components: Vec<(usize, Vec2)>,
-    /// Where marks attach to it.
-    pub anchors: Vec<(Place, Point)>,
+    /// The glyphs that it is made from.
+    sources: Vec<usize>,
+    /// Where marks attach to it, or to each of a ligature's letters.
+    pub anchors: Vec<Vec<(Place, Point)>>,
+    /// Where the cursor stands between a ligature's letters.
+    pub carets: Vec<f64>,
     /// For a combining mark, the point that meets an anchor.
     pub attachment: Option<(Place, Point)>,
     /// Its kerning classes as the first and as the second of a pair.
@@ -35,7 +44,7 @@ pub struct Glyph {
 impl Glyph {
     /// Overlays and horns are marks too, though they keep the place that the parents gave them.
     pub fn is_mark(&self) -> bool {
-        self.character.is_some_and(unicode_normalization::char::is_combining_mark)
+        self.form_of.is_some_and(unicode_normalization::char::is_combining_mark)
     }
 }
 
@@ -46,8 +55,6 @@ pub struct Master {
     pub glyphs: Vec<Glyph>,
     /// The kerning between each first class and each second class.
     pub kerning: Vec<Vec<i16>>,
-    /// The letters of each ligature, and its glyph.
-    pub ligatures: Vec<(Vec<usize>, usize)>,
     pub measures: Measures,
     pub line: LineMetrics,
 }
@@ -70,6 +77,8 @@ impl Master {
             Glyph {
                 name: entry.name.clone(),
                 character: entry.character,
+                form_of: entry.form_of,
+                sources: entry.sources().map(|source| source + 1).collect(),
                 advance: mix(entry.advances[0], entry.advances[1], share).round(),
                 outline,
                 components: entry.parts().iter().map(placed).collect(),
@@ -84,16 +93,42 @@ impl Master {
             descender: line(|l| l.descender),
             line_gap: line(|l| l.line_gap),
         };
-        let glyph_of = |letter| glyphs.iter().position(|glyph| glyph.character == Some(letter));
-        let ligatures = entries
-            .iter()
-            .zip(1..)
-            .filter_map(|(entry, glyph)| Some((entry.joins?.chars().map(glyph_of).collect::<Option<_>>()?, glyph)));
-        let mut master =
-            Self { share, ligatures: ligatures.collect(), glyphs, kerning: classes.values(share), measures, line };
+        let mut master = Self { share, glyphs, kerning: classes.values(share), measures, line };
         master.glyphs[0] = notdef(&measures, master.pitch().unwrap_or(0.5 * EM));
-        marks::attach(&mut master);
+        entries.iter().zip(1..).for_each(|(entry, index)| master.derive(entry, index));
+        marks::attach(&mut master, entries);
         master
+    }
+
+    /// Completes a glyph that is made from finished letters.
+    fn derive(&mut self, entry: &Entry, index: usize) {
+        let (measures, sources) = (self.measures, self.glyphs[index].sources.clone());
+        let letters = || sources.iter().map(|letter| &self.glyphs[*letter]);
+        let mut glyph = match entry.content {
+            Content::Undotted(letter) => {
+                let outline = ligatures::undotted(self.flattened(&self.glyphs[letter + 1])).0;
+                Glyph { outline, ..self.glyphs[index].clone() }
+            }
+            Content::Joined { drops_dot } => {
+                let letters = letters().map(|glyph| ligatures::Letter {
+                    character: glyph.form_of.unwrap_or_default(),
+                    outline: measures.upright(&self.flattened(glyph)),
+                    advance: glyph.advance,
+                });
+                let (outline, advance) =
+                    ligatures::joined(letters.collect(), drops_dot, self.glyphs[index].advance, &measures);
+                let kerning = [self.glyphs[sources[sources.len() - 1]].kerning[0], self.glyphs[sources[0]].kerning[1]];
+                Glyph { outline: outline.transformed(measures.lean()), advance, kerning, ..self.glyphs[index].clone() }
+            }
+            _ if entry.joins.is_empty() => return,
+            _ => self.glyphs[index].clone(),
+        };
+        // The letters share any tightening equally.
+        let widths: Vec<f64> = letters().map(|letter| letter.advance).collect();
+        let tighter = (widths.iter().sum::<f64>() - glyph.advance) / (widths.len() - 1).max(1) as f64;
+        glyph.carets =
+            (1..widths.len()).map(|count| widths[..count].iter().map(|w| w - tighter).sum::<f64>().round()).collect();
+        self.glyphs[index] = glyph;
     }
 
     /// A glyph's ink, with its components resolved.
@@ -111,28 +146,6 @@ impl Master {
         let first = ascii().next()?.advance;
         (ascii().count() > 12 && ascii().all(|glyph| (glyph.advance - first).abs() <= 2.0)).then_some(first)
     }
-
-    /// Adds the glyphs of `other` that show the `differing` entries, and returns each glyph with its alternate.
-    pub fn adopt(&mut self, other: &Self, differing: &[usize]) -> Vec<(usize, usize)> {
-        let mut swaps: Vec<(usize, usize)> = Vec::new();
-        for (index, glyph) in other.glyphs.iter().enumerate() {
-            let swapped = |part: usize| swaps.iter().find(|swap| swap.0 == part).map(|swap| swap.1);
-            if differing.binary_search(&index.wrapping_sub(1)).is_ok()
-                || glyph.components.iter().any(|part| swapped(part.0).is_some())
-            {
-                let components =
-                    glyph.components.iter().map(|(part, shift)| (swapped(*part).unwrap_or(*part), *shift)).collect();
-                swaps.push((index, self.glyphs.len()));
-                self.glyphs.push(Glyph {
-                    name: format!("{}.alt", glyph.name),
-                    character: None,
-                    components,
-                    ..glyph.clone()
-                });
-            }
-        }
-        swaps
-    }
 }
 
 /// A whole font: one master, or several along the blend axis.
@@ -141,11 +154,43 @@ pub struct Typeface {
     pub identity: Identity,
     /// In the order of their shares, with the default in the middle.
     pub masters: Vec<Master>,
+    /// Substitutions among the glyphs, in the order in which they apply.
+    pub lookups: Vec<Lookup>,
     /// The range of λ in which a variable font swaps glyphs for their alternates, and the swaps.
     pub alternates: ([f64; 2], Vec<(usize, usize)>),
 }
 
 impl Typeface {
+    /// `swaps` is what [`Master::adopt`] returned, for the λ in `range`.
+    pub fn new(
+        identity: Identity,
+        repertoire: &Repertoire,
+        mut masters: Vec<Master>,
+        (range, swaps): ([f64; 2], Vec<(usize, usize)>),
+    ) -> Self {
+        // Line spacing does not vary.
+        let (line, is_variable) = (masters[masters.len() / 2].line, masters.len() > 1);
+        for master in &mut masters {
+            master.line = line;
+            let stroke = mix(master.measures.stem, master.measures.bar, 0.5);
+            for (glyph, entry) in master.glyphs[1..].iter_mut().zip(&repertoire.entries) {
+                if let Content::Tile(character) = entry.content {
+                    let bottom = line.descender - (line.line_gap / 2.0).round();
+                    let cell =
+                        Rect::new(0.0, bottom, glyph.advance, bottom + line.ascender - line.descender + line.line_gap);
+                    glyph.outline = tiles::tile(character, cell, stroke);
+                }
+                if matches!(entry.content, Content::Tile(_) | Content::Joined { .. }) && !is_variable {
+                    glyph.outline = glyph.outline.without_overlaps();
+                }
+            }
+        }
+        let lookups = repertoire.lookups.iter().filter_map(|lookup| lookup.renumbered(|entry| Some(entry + 1)));
+        let mut lookups: Vec<_> = lookups.collect();
+        let swaps = alternates::extend(&mut lookups, &mut masters, swaps);
+        Self { identity, masters, lookups, alternates: (range, swaps) }
+    }
+
     pub fn default_master(&self) -> &Master {
         &self.masters[self.masters.len() / 2]
     }
