@@ -2,19 +2,43 @@
 
 use std::path::Path;
 
+use crate::blender::Blender;
 use crate::error::Result;
 use crate::output::{self, Destination, Format, Stamp};
 use crate::raster::SIDE;
-use crate::typeface::Typeface;
+use crate::recipe::Recipe;
+use crate::typeface::{Ingredients, Typeface};
 
 /// A new font in memory.
 pub struct Blend {
-    pub(crate) typeface: Typeface,
-    pub(crate) stamp: Stamp,
-    pub(crate) images: Vec<(String, Vec<u8>)>,
+    typeface: Typeface,
+    stamp: Stamp,
+    images: Vec<(String, Vec<u8>)>,
 }
 
 impl Blend {
+    pub(crate) fn new(
+        typeface: Typeface,
+        ingredients: &Ingredients,
+        blender: &Blender,
+        doubtful: String,
+        images: Vec<(String, Vec<u8>)>,
+    ) -> Result<Self> {
+        let Ingredients { fonts, options, share } = *ingredients;
+        let stamp = Stamp {
+            fingerprint: ingredients.fingerprint(&blender.engine),
+            doubtful,
+            parents: fonts.map(|font| font.name().into()),
+            recipe: Recipe::to_toml(&[Recipe::new(fonts, share, options, blender.description(options.method))]),
+        };
+        Ok(Self { typeface, stamp, images })
+    }
+
+    /// What its files record of how it was made, with its recipe.
+    pub fn stamp(&self) -> &Stamp {
+        &self.stamp
+    }
+
     /// The family name.
     pub fn family(&self) -> &str {
         &self.typeface.identity.family

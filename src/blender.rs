@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::engine::{Backend, Device, Engine};
 use crate::error::Result;
+use crate::options::Method;
 
 /// The models on an engine. Make one and use it for every pair, from any thread.
 pub struct Blender {
@@ -27,6 +28,15 @@ impl Blender {
     /// What runs the models.
     pub fn backend(&self) -> Backend {
         self.engine.backend()
+    }
+
+    /// The release, and the engine and models if `method` needs them. A recipe gives the same bytes while this stays.
+    pub fn description(&self, method: Method) -> String {
+        let release = concat!("fontblend ", env!("CARGO_PKG_VERSION"));
+        match method {
+            Method::Geometric => release.into(),
+            _ => format!("{release}, {}, models {:016x}", self.backend(), self.engine.digest()),
+        }
     }
 
     /// What was tried in choosing the backend, a line each.

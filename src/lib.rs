@@ -29,6 +29,7 @@ mod output;
 mod pair;
 mod pipeline;
 mod raster;
+mod recipe;
 mod repertoire;
 mod setting;
 mod source;
@@ -43,9 +44,10 @@ pub use error::{Error, Result};
 pub use options::{Method, Options, Outlines};
 pub use output::{Destination, Format, Stamp};
 pub use pair::{Pair, Progress};
+pub use recipe::{Parent, Recipe};
 pub use repertoire::LeftOut;
 pub use setting::{Kind, Role, Setting, Settings, Value, read_share, tidy_share};
-pub use source::{Font, Instance};
+pub use source::{Axes, Font, Instance};
 
 /// Specimens and web pages that show blends.
 pub mod proof {

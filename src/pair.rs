@@ -6,7 +6,6 @@ use crate::draw::ALPHABET;
 use crate::error::{Error, Result};
 use crate::geometry::Outline;
 use crate::options::Options;
-use crate::output::Stamp;
 use crate::pipeline::{Drawn, Pipeline, Plans, Stage};
 use crate::repertoire::{LeftOut, Repertoire, Side};
 use crate::source::{Embedding, Font};
@@ -71,7 +70,7 @@ impl<'a> Pair<'a> {
         self.ingredients(lambda).summary()
     }
 
-    /// What [`Stamp::fingerprint`] will be, so that a font which is up to date need not be made again.
+    /// What [`Stamp::fingerprint`](crate::Stamp) will be, so that a font which is up to date need not be made again.
     pub fn fingerprint(&self, lambda: Option<f64>) -> String {
         self.ingredients(lambda).fingerprint(&self.blender.engine)
     }
@@ -150,7 +149,8 @@ impl<'a> Pair<'a> {
             masters.push(master);
         }
         let beyond = if lead == 0 { [0.0, plans.switch - 1e-3] } else { [plans.switch, 1.0] };
-        let stamp = Stamp::new(self.fingerprint(share), self.repertoire.showing(&doubtful).collect());
-        Ok(Blend { typeface: Typeface::new(identity, &self.repertoire, masters, (beyond, swaps)), stamp, images })
+        let typeface = Typeface::new(identity, &self.repertoire, masters, (beyond, swaps));
+        let doubtful = self.repertoire.showing(&doubtful).collect();
+        Blend::new(typeface, &self.ingredients(share), self.blender, doubtful, images)
     }
 }

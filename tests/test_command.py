@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import resource
 import shutil
 import signal
@@ -107,10 +108,11 @@ def test_a_replaced_output_keeps_its_permissions(name, mode):
     assert run(*PAIR, "-l", 0.2, "-o", name).returncode == 0 and os.stat(name).st_mode & 0o777 == mode
 
 
-def test_an_edit_to_the_meta_table_alone_counts():
+@pytest.mark.parametrize("entry", ["dlng", "FBLD"])
+def test_an_edit_to_the_meta_table_alone_counts(entry):
     run(*PAIR, "-o", "blend.ttf")
     font = TTFont("blend.ttf", recalcTimestamp=False)
-    font["meta"].data["dlng"] = "Latn"
+    font["meta"].data[entry] = "Latn" if entry == "dlng" else font["meta"].data[entry].replace(b"0.5", b"0.6")
     font.save("blend.ttf")
     assert "changed since" in refusal(*PAIR, "-o", "blend.ttf")
 
@@ -141,9 +143,14 @@ def test_a_report_that_cannot_be_written_is_a_failure():
         assert subprocess.run([PROGRAM, *PAIR, "--json"], stdout=full).returncode == 1
 
 
-def test_a_stamp_of_format_1_is_still_recognised():
-    shutil.copy(ROOT / "tests/stamp-1.ttf", "old.ttf")
-    assert run(*PAIR, "-o", "old.ttf").returncode == 0
+@pytest.mark.parametrize("stamp", ["stamp-1.ttf", "stamp-1.ufo", "stamp-2.ttf"])
+def test_a_stamp_of_each_format_is_recognised_until_the_font_is_edited(stamp):
+    is_folder = stamp.endswith("ufo")
+    for copy in (stamp, f"edited-{stamp}"):
+        (shutil.copytree if is_folder else shutil.copy)(ROOT / "tests" / stamp, copy)
+    file = Path(copy, "fontinfo.plist") if is_folder else Path(copy)
+    file.write_bytes(re.sub(b"(V\0?e\0?r\0?s\0?i\0?)o", rb"\1a", file.read_bytes()))
+    assert run(*PAIR, "-o", stamp).returncode == 0 and "changed since" in refusal(*PAIR, "-o", copy)
 
 
 @pytest.mark.parametrize("name", ["old.ttf", "old.ufo"])

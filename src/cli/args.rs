@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use fontblend::{Blender, Device, Instance, Method, Options, Result, Settings, read_share, tidy_share};
+use fontblend::{Axes, Blender, Device, Instance, Method, Options, Result, Settings, Value, read_share, tidy_share};
 
 use super::flags::{EXPERT, Flags, choice};
 use super::list::Row;
-use super::values::{self, Axes};
 
 const EXAMPLES: &str = "Examples:
   fontblend a.ttf b.otf --lambda 0.4 -o new.ttf
@@ -57,10 +56,10 @@ pub struct BlendArgs {
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     face_b: u32,
     /// The instance to take from A if it is variable, such as wght=700,wdth=80
-    #[arg(long, value_name = "AXES", value_parser = values::axes)]
+    #[arg(long, value_name = "AXES", value_parser = Axes::read)]
     axes_a: Option<Axes>,
     /// The same for B
-    #[arg(long, value_name = "AXES", value_parser = values::axes)]
+    #[arg(long, value_name = "AXES", value_parser = Axes::read)]
     axes_b: Option<Axes>,
     /// Write the models' image of each glyph to this folder, as PNG
     #[arg(long, value_name = "DIR", help_heading = EXPERT)]

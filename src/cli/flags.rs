@@ -1,7 +1,7 @@
 //! A flag for each of the library's options, made from its description of them.
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint};
 use fontblend::{Kind, Options, Role, Setting, Settings, Value};
 
 pub const EXPERT: &str = "Expert options";
@@ -35,6 +35,7 @@ fn flag(setting: &'static Setting) -> Arg {
         Kind::Switch => flag.action(ArgAction::Set).num_args(0).default_missing_value("true"),
         Kind::Choice(_) => flag.value_name(setting.key.to_uppercase()).value_parser(possible(setting.kind)),
         Kind::Number => flag.value_name("N").value_parser(checked),
+        Kind::Path => flag.value_name("PATH").value_hint(ValueHint::AnyPath),
         Kind::Text(name) => flag.value_name(name).value_parser(checked).allow_hyphen_values(name.starts_with("CHARS")),
     }
 }

@@ -12,7 +12,6 @@ mod pairs;
 mod proofs;
 mod report;
 mod template;
-mod values;
 
 use std::process::ExitCode;
 

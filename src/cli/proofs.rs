@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fontblend::proof::{self, Stop};
-use fontblend::{Blend, Destination, Error, Font, Format, Pair, Result, tidy_share};
+use fontblend::{Blend, Destination, Error, Font, Format, Pair, Result, Value, tidy_share};
 
 use super::args::BlendArgs;
 use super::job::Job;
@@ -121,9 +121,8 @@ impl<'a> Proofs<'a> {
         settings.extend(job.share.map(|share| ("lambda".into(), share.to_string())));
         settings.extend(self.args.common.models.as_deref().map(|models| ("models".into(), path(models))));
         for (side, instance) in ["a", "b"].iter().zip(self.args.instances()) {
-            let axes: Vec<_> = instance.axes.iter().map(|(tag, value)| format!("{tag}={value}")).collect();
             settings.extend((instance.face > 0).then(|| (format!("face-{side}"), instance.face.to_string())));
-            settings.extend((!axes.is_empty()).then(|| (format!("axes-{side}"), axes.join(","))));
+            settings.extend((!instance.axes.is_empty()).then(|| (format!("axes-{side}"), instance.axes.text())));
         }
         words.extend(flags::words(&settings).chain(job.share.is_none().then(|| "--variable".into())));
         words.extend(["--output".into(), file.into()]);

@@ -22,6 +22,8 @@ pub enum Kind {
     Number,
     /// One of these words, each with its meaning.
     Choice(&'static [(&'static str, &'static str)]),
+    /// The path of a file that the option reads. The value's own text is only the file's name.
+    Path,
     /// Other text, with a word for what it holds.
     Text(&'static str),
 }

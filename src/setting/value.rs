@@ -172,6 +172,24 @@ impl Value for BTreeSet<char> {
     }
 }
 
+/// Named numbers, such as `wght=700,wdth=80`.
+impl Value for Vec<(String, f32)> {
+    const KIND: Kind = Kind::Text("AXES");
+
+    fn read(text: &str) -> Result<Self, String> {
+        let item = |part: &str| {
+            part.split_once('=').and_then(|(name, value)| Some((name.trim().into(), value.trim().parse().ok()?)))
+        };
+        text.split(',')
+            .map(|part| item(part).ok_or_else(|| format!("{part:?} is not a name, = and a number")))
+            .collect()
+    }
+
+    fn text(&self) -> String {
+        self.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(",")
+    }
+}
+
 /// A value for each of some characters, such as `g=0.2,ae=1,U+30-39=0`.
 impl<T: Value + Clone> Value for BTreeMap<char, T> {
     const KIND: Kind = Kind::Text("CHARS=N");

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use skrifa::raw::TableProvider;
 use skrifa::{GlyphId, ScalerFont, Tag};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub use container::{read, unpack};
 pub use features::{Setting, shape};
@@ -32,13 +32,16 @@ pub const EM: f64 = 2000.0;
 /// A parent needs this many of the 52 letters.
 const MIN_LETTERS: usize = 20;
 
+/// Axis tags and values of a variable font, such as `("wght", 700.0)`.
+pub type Axes = Vec<(String, f32)>;
+
 /// Which font to take from a file that holds several.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Instance {
     /// The face of a collection, counted from 0.
     pub face: u32,
-    /// Axis tags and values of a variable font, such as `("wght", 700.0)`.
-    pub axes: Vec<(String, f32)>,
+    /// Where to read a variable font, if not at its Regular.
+    pub axes: Axes,
 }
 
 /// A parent font.
@@ -48,8 +51,8 @@ pub struct Font {
     letters: BTreeMap<char, Glyph>,
     pub(crate) measures: Measures,
     pub(crate) info: Info,
-    /// Tells fonts apart by their content and instance, whatever their path.
-    pub(crate) digest: u64,
+    hash: u64,
+    instance: Instance,
 }
 
 impl Font {
@@ -72,7 +75,7 @@ impl Font {
     }
 
     fn parse(path: &Path, bytes: Vec<u8>, instance: &Instance) -> std::result::Result<Self, String> {
-        let digest = xxh3_64_with_seed(format!("{} {:?}", instance.face, instance.axes).as_bytes(), xxh3_64(&bytes));
+        let hash = xxh3_64(&bytes);
         let font = skrifa::Font::new(container::unpack(bytes, instance.face)?, instance.face);
         let font = font.ok_or("its tables are damaged")?;
         check_tables(&font)?;
@@ -91,12 +94,30 @@ impl Font {
                 "it draws {count} of the letters A-Z and a-z, and {MIN_LETTERS} are needed: {likeness}"
             ));
         }
-        Ok(Self { path: path.into(), measures: Measures::new(&letters), scaler, letters, info, digest })
+        Ok(Self {
+            path: path.into(),
+            measures: Measures::new(&letters),
+            scaler,
+            letters,
+            info,
+            hash,
+            instance: instance.clone(),
+        })
     }
 
     /// The file that the font came from.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Tells files apart by their content, whatever their path.
+    pub fn hash(&self) -> String {
+        format!("{:016x}", self.hash)
+    }
+
+    /// The face or instance that was taken from the file.
+    pub fn instance(&self) -> &Instance {
+        &self.instance
     }
 
     /// The family name, with the style unless it is Regular.

@@ -35,7 +35,9 @@ impl Ingredients<'_> {
 
     fn digest(&self, settings: impl Iterator<Item = (&'static Setting, String)>) -> u64 {
         let settings: Vec<_> = settings.map(|(setting, text)| (&setting.key, text)).collect();
-        xxh3_64(format!("{:?}", (self.fonts.map(|font| font.digest), self.share, settings)).as_bytes())
+        xxh3_64(
+            format!("{:?}", (self.fonts.map(|font| (font.hash(), font.instance())), self.share, settings)).as_bytes(),
+        )
     }
 
     /// The settings that are not at their defaults.
