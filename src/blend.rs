@@ -7,31 +7,46 @@ use crate::error::Result;
 use crate::output::{self, Destination, Format, Stamp};
 use crate::raster::SIDE;
 use crate::recipe::Recipe;
-use crate::typeface::{Ingredients, Typeface};
+use crate::repertoire::Repertoire;
+use crate::source::{EM, LineMetrics};
+use crate::typeface::{Corrected, Identity, Ingredients, Typeface};
 
 /// A new font in memory.
 pub struct Blend {
     typeface: Typeface,
     stamp: Stamp,
+    corrected: Corrected,
     images: Vec<(String, Vec<u8>)>,
 }
 
 impl Blend {
+    /// Applies any corrections and stamps the font. `doubtful` lists drawn entries, in order.
     pub(crate) fn new(
-        typeface: Typeface,
+        mut typeface: Typeface,
+        repertoire: &Repertoire,
         ingredients: &Ingredients,
         blender: &Blender,
-        doubtful: String,
+        doubtful: &[usize],
         images: Vec<(String, Vec<u8>)>,
     ) -> Result<Self> {
         let Ingredients { fonts, options, share } = *ingredients;
+        let corrected = options
+            .corrections
+            .as_ref()
+            .map(|corrections| typeface.masters[0].correct(corrections, &repertoire.entries));
+        let corrected = corrected.transpose()?.unwrap_or_default();
+        let doubtful: Vec<_> = doubtful.iter().copied().filter(|entry| !corrected.entries.contains(entry)).collect();
         let stamp = Stamp {
             fingerprint: ingredients.fingerprint(&blender.engine),
-            doubtful,
+            doubtful: repertoire.showing(&doubtful).collect(),
             parents: fonts.map(|font| font.name().into()),
             recipe: Recipe::to_toml(&[Recipe::new(fonts, share, options, blender.description(options.method))]),
         };
-        Ok(Self { typeface, stamp, images })
+        Ok(Self { typeface, stamp, corrected, images })
+    }
+
+    pub(crate) fn identity(&self) -> &Identity {
+        &self.typeface.identity
     }
 
     /// What its files record of how it was made, with its recipe.
@@ -57,6 +72,20 @@ impl Blend {
     /// The characters worth a look: the parents build them differently, or they blended badly.
     pub fn doubtful(&self) -> &str {
         &self.stamp.doubtful
+    }
+
+    /// What became of [`Options::corrections`](crate::Options).
+    pub fn corrected(&self) -> &Corrected {
+        &self.corrected
+    }
+
+    /// `line`, with room for all of this font's ink.
+    pub fn enclosed_by(&self, line: LineMetrics) -> LineMetrics {
+        let inks =
+            self.typeface.masters.iter().flat_map(|master| master.glyphs.iter().map(|glyph| master.flattened(glyph)));
+        // A font's boxes hold its handles too, which move a little when curves become quadratic.
+        let boxes = inks.map(|ink| ink.to_path().control_box().inflate(0.0, 0.005 * EM));
+        boxes.fold(line, |line, ink| line.enclosing(ink.y1, ink.y0))
     }
 
     /// The parents whose licences need checking, because they do not say that they are under the OFL.

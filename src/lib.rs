@@ -21,6 +21,7 @@ mod corpus;
 mod draw;
 mod engine;
 mod error;
+mod family;
 mod frame;
 mod geometry;
 mod lead;
@@ -41,13 +42,15 @@ pub use blender::Blender;
 pub use draw::ALPHABET;
 pub use engine::{Backend, Device};
 pub use error::{Error, Result};
+pub use family::Pairing;
 pub use options::{Method, Options, Outlines};
-pub use output::{Destination, Format, Stamp};
+pub use output::{Destination, Format, Stamp, stylesheet};
 pub use pair::{Pair, Progress};
 pub use recipe::{Parent, Recipe};
 pub use repertoire::LeftOut;
 pub use setting::{Kind, Role, Setting, Settings, Value, read_share, tidy_share};
-pub use source::{Axes, Font, Instance};
+pub use source::{Axes, Corrections, Font, Instance, LineMetrics};
+pub use typeface::Corrected;
 
 /// Specimens and web pages that show blends.
 pub mod proof {

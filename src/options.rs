@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::error::{Error, Result};
 use crate::setting::{choices, options};
+use crate::source::{Corrections, LineMetrics};
 
 /// The shares of the first parent that a blend may have.
 pub const SHARES: RangeInclusive<f64> = 0.0..=1.0;
@@ -54,8 +55,12 @@ options! {
     from_a: BTreeSet<char> = BTreeSet::new(), Fix;
     /// Build these characters as the second font does.
     from_b: BTreeSet<char> = BTreeSet::new(), Fix;
+    /// A UFO whose glyphs replace the blend's.
+    corrections: Option<Corrections> = None, Fix;
     /// Accept a parent that its vendor marks as restricted.
     allow_restricted: bool = false, Permission;
+    /// The line spacing in ems, such as ascender=0.95,descender=-0.25; by default it lies between the parents'.
+    line_spacing: Option<LineMetrics> = None, Expert;
     /// How drawings become curves.
     outlines: Outlines = Outlines::default(), Expert;
     /// Chooses the noise from which diffusion starts.
@@ -82,12 +87,14 @@ impl Options {
 
     /// Checks that the options can make a variable font.
     pub fn check_variable(&self) -> Result<()> {
-        match self.outlines {
-            Outlines::Fitted => Ok(()),
-            Outlines::Traced => Err(Error::Option(
-                "traced outlines cannot make a variable font, since their points differ at each lambda".into(),
-            )),
-        }
+        let problem = match self.outlines {
+            Outlines::Traced => "traced outlines cannot make a variable font, since their points differ at each lambda",
+            _ if self.corrections.is_some() => {
+                "corrections cannot go into a variable font, since they are for one lambda"
+            }
+            Outlines::Fitted => return Ok(()),
+        };
+        Err(Error::Option(problem.into()))
     }
 
     /// Checks that every value is in its range.

@@ -150,7 +150,6 @@ impl<'a> Pair<'a> {
         }
         let beyond = if lead == 0 { [0.0, plans.switch - 1e-3] } else { [plans.switch, 1.0] };
         let typeface = Typeface::new(identity, &self.repertoire, masters, (beyond, swaps));
-        let doubtful = self.repertoire.showing(&doubtful).collect();
-        Blend::new(typeface, &self.ingredients(share), self.blender, doubtful, images)
+        Blend::new(typeface, &self.repertoire, &self.ingredients(share), self.blender, &doubtful, images)
     }
 }

@@ -141,3 +141,20 @@ def test_millions_of_pairs_are_counted_and_blended_without_being_held_in_memory(
         process.terminate()
     assert count == "4498500 pairs to blend\n" and "-> blends/0-" in first
     assert int(peak.split()[1]) < 100_000 + 30_000 * len(os.sched_getaffinity(0))
+
+
+@pytest.mark.parametrize("command", [("batch", "-o", "o"), ("-o", "o/{a}-{b}-{lambda}.ttf")])
+@pytest.mark.parametrize("is_newer", [False, True])
+def test_the_blend_of_another_font_of_that_stem_is_not_replaced(command, is_newer):
+    for folder, source in (("x", SANS), ("y", BLACK)):
+        Path(folder).mkdir()
+        shutil.copy(source, f"{folder}/Regular.ttf")
+    call = (*command, *QUICK, "--")
+    run(*call, "x/Regular.ttf", "fonts/c.otf")
+    if is_newer:
+        shutil.rmtree("y")
+        Path("y").mkdir()
+        shutil.copy(BLACK, "y/Regular.ttf")
+    done = run(*call, "y/Regular.ttf", "fonts/c.otf")
+    assert done.returncode == 1 and "a blend of Lato from another file than y/Regular.ttf; --force" in done.stderr
+    assert "Lato + " in Face("o/Regular-c-0.5.ttf").name(10)

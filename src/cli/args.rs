@@ -1,17 +1,23 @@
 //! The arguments, which are also the text of `--help` and of the man page.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
-use fontblend::{Axes, Blender, Device, Instance, Method, Options, Result, Settings, Value, read_share, tidy_share};
+use fontblend::{
+    Axes, Blender, Device, Font, Instance, Kind, Method, Options, Recipe, Result, Setting, Settings, Value, read_share,
+    tidy_share,
+};
 
 use super::flags::{EXPERT, Flags, choice};
 use super::list::Row;
+use super::report;
 
 const EXAMPLES: &str = "Examples:
   fontblend a.ttf b.otf --lambda 0.4 -o new.ttf
   fontblend a.ttf b.otf --sweep 7 -o 'out/{a}-{b}-{lambda}.ttf' --proof sweep.png
-  fontblend a.ttf b.otf --variable -o both.woff2 --proof explore.html";
+  fontblend a.ttf b.otf --variable -o both.woff2 --proof explore.html
+  fontblend family Montserrat Lora --name Montora -o out
+  fontblend recipe new.ttf > new.toml && fontblend make new.toml";
 
 /// Blends two fonts into a new, installable one.
 #[derive(Parser)]
@@ -28,6 +34,16 @@ pub struct Cli {
 pub enum Command {
     /// Blend every pair in a CSV list, or in one or two folders
     Batch(Box<BatchArgs>),
+    /// Blend two families, style by style, into a linked family with a stylesheet
+    Family(Box<FamilyArgs>),
+    /// Print the recipe of a blend, or of the styles of a family
+    Recipe {
+        /// Fonts that fontblend wrote
+        #[arg(required = true)]
+        fonts: Vec<PathBuf>,
+    },
+    /// Make the font or the family that a recipe describes; options take the place of the recipe's
+    Make(Box<MakeArgs>),
     /// Say which engine would run the models, and how to get a faster one
     Doctor,
     /// Print a shell's completion script
@@ -41,14 +57,8 @@ pub struct BlendArgs {
     /// The two parents: TTF, OTF, TTC, WOFF or WOFF2
     #[arg(required = true, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
     pub fonts: Vec<PathBuf>,
-    /// Where to write a .ttf, .otf, .woff2 or .ufo; may be repeated, and may hold {a}, {b}, {lambda}, {method} and {name} [default: {name}.ttf]
-    #[arg(short, long, value_name = "PATH")]
-    pub output: Vec<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
-    /// Also write a specimen (.png) or a page with a lambda slider (.html); may be repeated, and may hold {a} and {b}
-    #[arg(long, value_name = "PATH")]
-    pub proof: Vec<PathBuf>,
+    pub work: Work,
     /// The face to take from A if it is a collection, from 0
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     face_a: u32,
@@ -61,16 +71,66 @@ pub struct BlendArgs {
     /// The same for B
     #[arg(long, value_name = "AXES", value_parser = Axes::read)]
     axes_b: Option<Axes>,
+}
+
+impl BlendArgs {
+    pub fn sources(&self) -> [Source; 2] {
+        [(0, self.face_a, &self.axes_a), (1, self.face_b, &self.axes_b)].map(|(side, face, axes)| Source {
+            path: self.fonts[side].clone(),
+            instance: Instance { face, axes: axes.clone().unwrap_or_default() },
+        })
+    }
+}
+
+/// Where a parent is.
+pub struct Source {
+    pub path: PathBuf,
+    pub instance: Instance,
+}
+
+impl Source {
+    pub fn open(&self) -> Result<Font> {
+        Font::open_instance(&self.path, &self.instance)
+    }
+}
+
+/// What to make of one pair.
+#[derive(Args, Clone)]
+pub struct Work {
+    /// Where to write a .ttf, .otf, .woff2 or .ufo; may be repeated, and may hold {a}, {b}, {lambda}, {method} and {name} [default: {name}.ttf]
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Vec<PathBuf>,
+    /// Also write a specimen (.png) or a page with a lambda slider (.html); may be repeated, and may hold {a} and {b}
+    #[arg(long, value_name = "PATH")]
+    pub proof: Vec<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
     /// Write the models' image of each glyph to this folder, as PNG
     #[arg(long, value_name = "DIR", help_heading = EXPERT)]
     pub drawings: Option<PathBuf>,
 }
 
-impl BlendArgs {
-    pub fn instances(&self) -> [Instance; 2] {
-        [(self.face_a, &self.axes_a), (self.face_b, &self.axes_b)]
-            .map(|(face, axes)| Instance { face, axes: axes.clone().unwrap_or_default() })
-    }
+#[derive(Args)]
+pub struct FamilyArgs {
+    /// The two families: each a folder of fonts, a collection or a variable font
+    #[arg(required = true, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
+    pub families: Vec<PathBuf>,
+    /// The folder to write to, or a path such as web/{name}.woff2; may be repeated [default: a folder named after the family]
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Vec<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct MakeArgs {
+    /// A TOML file, such as `fontblend recipe` prints
+    pub recipe: PathBuf,
+    /// A folder in which to look for the parents, besides the recipe's and the current one; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub fonts: Vec<PathBuf>,
+    #[command(flatten)]
+    pub work: Work,
 }
 
 #[derive(Args)]
@@ -88,7 +148,7 @@ pub struct BatchArgs {
     pub common: Common,
 }
 
-/// What single blends and batches share.
+/// What all ways of blending share.
 #[derive(Args, Clone)]
 pub struct Common {
     /// The share of the first font, as 0.4 or 40%; may be repeated [default: 0.5]
@@ -123,6 +183,9 @@ pub struct Common {
     /// Use the .onnx files in this folder in place of the embedded models
     #[arg(long, value_name = "DIR", help_heading = EXPERT)]
     pub models: Option<PathBuf>,
+    /// What a recipe says that its font was made with.
+    #[arg(skip)]
+    made_with: Option<String>,
 }
 
 impl Common {
@@ -146,11 +209,33 @@ impl Common {
         if let Some(share) = row.share {
             (common.lambda, common.sweep) = (vec![share], None);
         }
-        common.flags.0.extend(row.settings.clone());
-        if let Some(method) = common.flags.0.remove("method") {
-            common.method = Vec::from_iter(method.parse().ok());
-        }
+        common.set(row.settings.clone());
         common
+    }
+
+    /// These arguments, with a recipe's values for whichever were not given.
+    pub fn over(&self, recipe: &Recipe) -> Self {
+        let mut common = Self { made_with: recipe.made_with.clone(), ..self.clone() };
+        if self.lambda.is_empty() && self.sweep.is_none() && !self.variable {
+            (common.lambda, common.variable) = (Vec::from_iter(recipe.share), recipe.share.is_none());
+        }
+        let is_given = |key: &str| self.flags.0.contains_key(key) || key == "method" && !self.method.is_empty();
+        common.set(recipe.settings.clone().into_iter().filter(|(key, _)| !is_given(key)).collect());
+        common
+    }
+
+    /// Takes settings as if they had been given as flags.
+    pub fn set(&mut self, mut settings: Settings) {
+        if let Some(method) = settings.remove("method") {
+            self.method = Vec::from_iter(method.parse().ok());
+        }
+        self.flags.0.extend(settings);
+    }
+
+    /// The files that options name, which like parents are never written over.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let paths = Setting::all().iter().filter(|setting| setting.kind == Kind::Path);
+        paths.filter_map(|setting| self.flags.0.get(&setting.key)).map(Path::new)
     }
 
     /// The options that were given, for one of the methods.
@@ -175,6 +260,12 @@ impl Common {
         let needs_no_model =
             self.device != Device::Cuda && self.methods().iter().all(|method| *method == Method::Geometric);
         let device = if needs_no_model { Device::Builtin } else { self.device };
-        self.models.as_ref().map_or_else(|| Blender::new(device), |folder| Blender::with_models(device, folder))
+        let blender =
+            self.models.as_ref().map_or_else(|| Blender::new(device), |folder| Blender::with_models(device, folder))?;
+        let now = blender.description(self.methods()[0]);
+        if let Some(then) = self.made_with.as_ref().filter(|then| **then != now) {
+            report::warn(self, format_args!("the recipe was made with {then}; this is {now}, so the bytes may differ"));
+        }
+        Ok(blender)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fontblend::proof::{self, GalleryItem};
-use fontblend::{Blender, Destination, Error, Font, Format, Pair, Result};
+use fontblend::{Blender, Destination, Error, Font, Pair, Result};
 use indicatif::ProgressBar;
 
 use super::args::{BatchArgs, Common};
@@ -25,7 +25,7 @@ struct Batch<'a> {
     blender: Blender,
     bar: ProgressBar,
     stems: Stems,
-    /// Every parent of the run, none of which may be written over.
+    /// Every input of the run, none of which may be written over.
     inputs: HashSet<PathBuf>,
     gallery: Option<Destination>,
     state: Mutex<State>,
@@ -55,7 +55,7 @@ pub fn run(args: &BatchArgs) -> Result<bool> {
         blender,
         bar: report::progress(common, pairs.count()),
         stems: Stems::new(pairs.fonts()),
-        inputs: pairs.fonts().into_iter().flat_map(|parent| parent.canonicalize()).collect(),
+        inputs: pairs.inputs(common).into_iter().flat_map(|input| input.canonicalize()).collect(),
         gallery,
         state: Mutex::default(),
     };
@@ -76,14 +76,10 @@ fn gallery(path: &Path, args: &BatchArgs) -> Result<Destination> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html")) {
         return Err(Error::Option(format!("the gallery {} must end in .html", path.display())));
     }
-    if !template::in_folders(&args.output, "{name}").iter().any(|output| can_be_shown(output)) {
+    if !template::in_folders(&args.output, "{name}").iter().any(|output| template::is_font_file(output)) {
         return Err(Error::Option("a gallery needs a .ttf, .otf or .woff2 output to show".into()));
     }
     Destination::new(path, &args.sources.iter().map(PathBuf::as_path).collect::<Vec<_>>(), args.common.force)
-}
-
-fn can_be_shown(output: &Path) -> bool {
-    matches!(Format::of(output), Ok(Format::Ttf | Format::Otf | Format::Woff2))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -143,13 +139,14 @@ impl Batch<'_> {
 
     fn row(&self, index: usize, row: &Row) {
         let (common, fonts) = (self.args.common.with(row), open(row));
+        let templates = self.templates(row, &common);
         for jobs in self.jobs(row, &common) {
-            let mut pair = fonts.as_ref().map(|fonts| self.pair(fonts, &jobs[0], &common));
+            let mut pair = fonts.as_ref().map(|fonts| (fonts, self.pair(fonts, &jobs[0], &common)));
             for job in &jobs {
                 match &mut pair {
-                    Ok(Ok(pair)) => job::guarded(job, || self.job(index, &self.templates(row, &common), pair, job))
+                    Ok((fonts, Ok(pair))) => job::guarded(job, || self.job(index, &templates, fonts, pair, job))
                         .unwrap_or_else(|error| self.fail(job, &error)),
-                    Ok(Err(error)) => self.fail(job, error),
+                    Ok((_, Err(error))) => self.fail(job, error),
                     Err(error) => self.fail(job, error),
                 }
             }
@@ -168,7 +165,7 @@ impl Batch<'_> {
         });
     }
 
-    fn job(&self, index: usize, templates: &[PathBuf], pair: &mut Pair, job: &Job) -> Result<()> {
+    fn job(&self, index: usize, templates: &[PathBuf], fonts: &[Font; 2], pair: &mut Pair, job: &Job) -> Result<()> {
         let (common, name) = (&self.args.common, pair.file_stem(job.share)?);
         let paths = templates.iter().flat_map(|template| template::fill(template, job, &name).canonicalize());
         let endangered: Vec<&Path> = paths.filter_map(|path| Some(self.inputs.get(&path)?.as_path())).collect();
@@ -182,6 +179,7 @@ impl Batch<'_> {
             lock(&self.state).unchanged += 1;
             stamp.doubtful
         } else {
+            job::check_parents(templates, &outputs, fonts.each_ref(), common)?;
             let (blend, blending) = job.blend(pair)?;
             let times = [blending, job::save(&blend, &outputs)?];
             let made = Made { pair, blend: &blend, backend: self.blender.backend(), times };
@@ -189,7 +187,8 @@ impl Batch<'_> {
             lock(&self.state).written += 1;
             blend.doubtful().into()
         };
-        if let Some((gallery, font)) = self.gallery.as_ref().zip(outputs.iter().find(|font| can_be_shown(font.path())))
+        if let Some((gallery, font)) =
+            self.gallery.as_ref().zip(outputs.iter().find(|font| template::is_font_file(font.path())))
         {
             let path = template::relative(gallery.resolved(), font.resolved());
             lock(&self.state).items.push((index, GalleryItem { summary: pair.summary(job.share), path, doubtful }));

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use fontblend::{Backend, Blend, Destination, Font, Method, Pair, Result};
+use fontblend::{Backend, Blend, Destination, Method, Pair, Result};
 
-use super::args::BlendArgs;
+use super::args::{Source, Work};
 use super::interrupt;
 use super::job::{self, Job};
 use super::proofs::Proofs;
@@ -14,26 +14,25 @@ use super::template::{self, Claims};
 /// From this many shapes on, the run says how long it will take.
 const MANY: usize = 3000;
 
-pub fn run(args: &BlendArgs) -> Result<bool> {
-    let (jobs, mut done) = (Job::all([&args.fonts[0], &args.fonts[1]], &args.common), 0);
-    let outcome = job::guarded("this pair", || make_all(args, &jobs, &mut done));
+pub fn run(sources: &[Source; 2], args: &Work) -> Result<bool> {
+    let (jobs, mut done) = (Job::all([&sources[0].path, &sources[1].path], &args.common), 0);
+    let outcome = job::guarded("this pair", || make_all(sources, args, &jobs, &mut done));
     if let Err(error) = &outcome {
         jobs[done..].iter().for_each(|job| job.failed(&args.common, error));
     }
     outcome.map(|()| true)
 }
 
-fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
-    let (common, parents) = (&args.common, jobs[0].parents);
+fn make_all(sources: &[Source; 2], args: &Work, jobs: &[Job], done: &mut usize) -> Result<()> {
+    let common = &args.common;
+    let inputs: Vec<&Path> = jobs[0].parents.into_iter().chain(common.inputs()).collect();
     let templates = if args.output.is_empty() { &["{name}.ttf".into()][..] } else { &args.output };
     template::check(templates, common.variable)?;
     common.check()?;
     args.proof.iter().try_for_each(|template| template::check_placeholders(template))?;
-    let instances = args.instances();
-    let open = |side: usize| Font::open_instance(parents[side], &instances[side]);
     // The blender comes first, while there is only one thread; but a bad font is the more useful error.
     let blender = common.blender();
-    let (a, b) = rayon::join(|| open(0), || open(1));
+    let (a, b) = rayon::join(|| sources[0].open(), || sources[1].open());
     let (a, b, blender) = (a?, b?, blender?);
     let bar = report::progress(common, 0);
     let advance = |shapes: usize| bar.inc(shapes as u64);
@@ -48,10 +47,11 @@ fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
     let (mut outputs, mut claims, mut names) = (Vec::new(), Claims::default(), Vec::new());
     for (index, job) in jobs.iter().enumerate() {
         names.push(pairs[index / each].file_stem(job.share)?);
-        outputs.push(job.destinations(templates, &names[index], &parents, common.force)?);
+        outputs.push(job.destinations(templates, &names[index], &inputs, common.force)?);
+        job::check_parents(templates, &outputs[index], [&a, &b], common)?;
         outputs[index].iter().try_for_each(|output| claims.add(output.resolved(), job))?;
     }
-    let mut proofs = Proofs::new(args, &jobs[0], &pairs[0])?;
+    let mut proofs = Proofs::new(sources, args, &jobs[0], &pairs[0])?;
     proofs.destinations().try_for_each(|proof| claims.add(proof.resolved(), "a proof"))?;
 
     if let Some(name) = (1..names.len()).find(|at| names[..*at].contains(&names[*at])).map(|at| &names[at]) {
@@ -79,7 +79,7 @@ fn make_all(args: &BlendArgs, jobs: &[Job], done: &mut usize) -> Result<()> {
             } else {
                 folder.clone()
             };
-            write_drawings(&blend, &folder, &parents, common.force)?;
+            write_drawings(&blend, &folder, &inputs, common.force)?;
         }
         bar.suspend(|| {
             job.made(

@@ -14,13 +14,32 @@ pub fn unreadable(path: &Path, problem: impl ToString) -> Error {
     Error::Read { path: path.into(), source: std::io::Error::other(problem.to_string()) }
 }
 
+/// A file in UTF-8, or in UTF-16 with a byte-order mark.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).map_err(|error| unreadable(path, error))?;
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into()),
+        _ => Err(unreadable(path, "it is not UTF-8 text; save it as UTF-8, or from a spreadsheet as \"CSV UTF-8\"")),
+    }
+}
+
+/// A path that a list or a recipe names starts from its folder if the file is there, and otherwise from the current one.
+pub fn locate(document: &Path, path: &str) -> PathBuf {
+    Some(document.with_file_name("").join(path)).filter(|beside| beside.exists()).unwrap_or_else(|| path.into())
+}
+
 pub fn has_font_extension(path: &Path) -> bool {
     path.extension().is_some_and(|found| FONT_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
+/// Whether a path is one font's, and not a folder of them.
+pub fn is_font(path: &Path) -> bool {
+    path.is_file() || has_font_extension(path) && path.join("metainfo.plist").exists()
+}
+
 /// The fonts in a folder and those below it, without hidden files such as macOS's sidecars. A font stands for itself.
 pub fn fonts_in(source: &Path) -> Result<Vec<PathBuf>> {
-    if source.is_file() || has_font_extension(source) && source.join("metainfo.plist").exists() {
+    if is_font(source) {
         return Ok(vec![source.into()]);
     }
     let mut fonts = Vec::new();

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use fontblend::{Blend, Destination, Error, Method, Pair, Result};
+use fontblend::{Blend, Destination, Error, Font, Method, Pair, Recipe, Result};
 
 use super::args::Common;
 use super::{folders, interrupt, template};
@@ -59,6 +59,37 @@ impl Display for Job<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{} + {} ({}, {})", self.parents[0].display(), self.parents[1].display(), self.lambda(), self.method)
     }
+}
+
+/// A path with `{a}` or `{b}` stands for a parent by its stem, which another font in another folder may have too.
+/// Refuses to replace the blend of such a namesake, as against one of the same parent before it changed.
+pub fn check_parents(templates: &[PathBuf], outputs: &[Destination], fonts: [&Font; 2], common: &Common) -> Result<()> {
+    for (template, output) in templates.iter().zip(outputs).filter(|_| !common.force) {
+        let Some(stamp) = output.stamp() else { continue };
+        let Some(recipe) = Recipe::parse(&stamp.recipe).ok().and_then(|mut recipes| recipes.pop()) else { continue };
+        for (side, placeholder) in ["{a}", "{b}"].into_iter().enumerate() {
+            let (font, old) = (fonts[side], &stamp.parents[side]);
+            if template::holds(template, placeholder)
+                && recipe.parents[side].hash != Some(font.hash())
+                && !is_revised(font, old, output.resolved()).unwrap_or(false)
+            {
+                let problem = format!("it is a blend of {old} from another file than {}", font.path().display());
+                return Err(Error::Occupied { path: output.path().into(), problem });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether a font was edited in place since `blend` was written, or saved anew under the name that it had then.
+/// Stamps hold no folders, so there is only that to go by.
+fn is_revised(font: &Font, old_name: &str, blend: &Path) -> std::io::Result<bool> {
+    let (file, written) = (font.path().metadata()?, blend.metadata()?.modified()?);
+    Ok(if file.created().is_ok_and(|created| created >= written) {
+        font.name() == old_name
+    } else {
+        file.modified()? >= written
+    })
 }
 
 /// Writes a blend, and says how long that took.

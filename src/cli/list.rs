@@ -7,7 +7,7 @@ use csv::StringRecord;
 use fontblend::{Kind, Options, Result, Setting, Settings, read_share};
 
 use super::args::Common;
-use super::folders::unreadable;
+use super::folders::{locate, read_text, unreadable};
 use super::report;
 
 /// The columns that are not options.
@@ -25,12 +25,7 @@ pub struct Row {
 
 /// A row that would only make an earlier one's fonts again is left out.
 pub fn read(list: &Path, common: &Common) -> Result<Vec<Row>> {
-    let bytes = std::fs::read(list).map_err(|error| unreadable(list, error))?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if malformed {
-        return Err(unreadable(list, "it is not UTF-8 text; save it as \"CSV UTF-8\""));
-    }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = read_text(list)?.replace("\r\n", "\n").replace('\r', "\n");
     let (header, records) = [',', ';', '\t', '|']
         .into_iter()
         .find_map(|delimiter| table(&text, delimiter))
@@ -131,8 +126,13 @@ impl Header {
         cell("a").or(cell("b")).filter(|_| *record != self.titles)?;
         let text = |setting: &Setting| {
             let cell = cell(&setting.key)?;
-            // A cell holds one number, so its comma can only be a decimal one.
-            Some((setting.key.clone(), if setting.kind == Kind::Number { cell.replace(',', ".") } else { cell.into() }))
+            let text = match setting.kind {
+                // A cell holds one number, so its comma can only be a decimal one.
+                Kind::Number => cell.replace(',', "."),
+                Kind::Path => locate(list, cell).to_string_lossy().into(),
+                _ => cell.into(),
+            };
+            Some((setting.key.clone(), text))
         };
         let settings = Setting::all().iter().filter_map(text).collect();
         let share = self.share(record);
@@ -168,9 +168,4 @@ impl Header {
             share.map(Some).map_err(|problem| format!("{cell:?}: {problem}"))
         }
     }
-}
-
-/// A relative path starts from the list's folder if the font is there, and otherwise from the current one.
-fn locate(list: &Path, cell: &str) -> PathBuf {
-    Some(list.with_file_name("").join(cell)).filter(|beside| beside.exists()).unwrap_or_else(|| cell.into())
 }

@@ -3,6 +3,7 @@
 mod args;
 mod batch;
 mod blend;
+mod family;
 mod flags;
 mod folders;
 mod interrupt;
@@ -10,6 +11,7 @@ mod job;
 mod list;
 mod pairs;
 mod proofs;
+mod recipe;
 mod report;
 mod template;
 
@@ -43,8 +45,11 @@ pub fn run() -> ExitCode {
         std::panic::set_hook(Box::new(|_| {}));
     }
     let done = job::guarded("this run", || match cli.command {
-        None => blend::run(&cli.blend),
+        None => blend::run(&cli.blend.sources(), &cli.blend.work),
         Some(Command::Batch(args)) => batch::run(&args),
+        Some(Command::Family(args)) => family::run([&args.families[0], &args.families[1]], &args.output, &args.common),
+        Some(Command::Recipe { fonts }) => recipe::print(&fonts),
+        Some(Command::Make(args)) => recipe::make(&args),
         Some(Command::Doctor) => doctor(),
         Some(Command::Completions { shell }) => print(|out| {
             clap_complete::generate(shell, &mut Cli::command(), "fontblend", out);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use fontblend::Result;
 
-use super::args::BatchArgs;
+use super::args::{BatchArgs, Common};
 use super::folders::{parents_in, unreadable};
 use super::list::{self, Row};
 
@@ -50,6 +50,13 @@ impl Pairs {
             Self::Within(fonts) => fonts.iter().collect(),
             Self::Crossed(sides) => sides.iter().flatten().collect(),
         }
+    }
+
+    /// The parents, and the files that options name.
+    pub fn inputs(&self, common: &Common) -> Vec<PathBuf> {
+        let rows = if let Self::Listed(rows) = self { &rows[..] } else { &[] };
+        let named = rows.iter().chain([&Row::default()]).map(|row| common.with(row)).collect::<Vec<_>>();
+        named.iter().flat_map(Common::inputs).map(Into::into).chain(self.fonts().into_iter().cloned()).collect()
     }
 
     pub fn rows(&self) -> Box<dyn Iterator<Item = Row> + Send + '_> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use fontblend::proof::{self, Stop};
 use fontblend::{Blend, Destination, Error, Font, Format, Pair, Result, Value, tidy_share};
 
-use super::args::BlendArgs;
+use super::args::{Source, Work};
 use super::job::Job;
 use super::{flags, interrupt, template};
 
@@ -14,7 +14,8 @@ const STATIC_STEPS: u32 = 10;
 const VARIABLE_STEPS: u32 = 100;
 
 pub struct Proofs<'a> {
-    args: &'a BlendArgs,
+    sources: &'a [Source; 2],
+    args: &'a Work,
     images: Vec<Destination>,
     pages: Vec<Destination>,
     specimens: Vec<(String, Vec<u8>)>,
@@ -24,7 +25,7 @@ pub struct Proofs<'a> {
 }
 
 impl<'a> Proofs<'a> {
-    pub fn new(args: &'a BlendArgs, job: &Job, pair: &Pair) -> Result<Self> {
+    pub fn new(sources: &'a [Source; 2], args: &'a Work, job: &Job, pair: &Pair) -> Result<Self> {
         let name = pair.file_stem(job.share)?;
         let (mut images, mut pages) = (Vec::new(), Vec::new());
         for path in args.proof.iter().map(|template| template::fill(template, job, &name)) {
@@ -36,6 +37,7 @@ impl<'a> Proofs<'a> {
             kind.push(Destination::new(path, &job.parents, args.common.force)?);
         }
         let proofs = Self {
+            sources,
             args,
             images,
             pages,
@@ -120,7 +122,7 @@ impl<'a> Proofs<'a> {
         let mut settings = self.args.common.settings(job.method);
         settings.extend(job.share.map(|share| ("lambda".into(), share.to_string())));
         settings.extend(self.args.common.models.as_deref().map(|models| ("models".into(), path(models))));
-        for (side, instance) in ["a", "b"].iter().zip(self.args.instances()) {
+        for (side, Source { instance, .. }) in ["a", "b"].iter().zip(self.sources) {
             settings.extend((instance.face > 0).then(|| (format!("face-{side}"), instance.face.to_string())));
             settings.extend((!instance.axes.is_empty()).then(|| (format!("axes-{side}"), instance.axes.text())));
         }

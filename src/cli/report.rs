@@ -124,6 +124,7 @@ impl Job<'_> {
                 "from_one_parent": String::from_iter(&left_out.borrowed), "scripts_left_out": left_out.scripts,
                 "features_dropped": dropped, "licences_to_check": blend.licences_to_check(),
                 "reserved_names": blend.reserved_names(),
+                "corrected": blend.corrected().used, "corrections_unused": blend.corrected().unused,
             });
             return self.json("written", outputs, details);
         }
@@ -141,6 +142,8 @@ impl Job<'_> {
         let mut note =
             |label: &str, text: String| lines.extend((!text.is_empty()).then(|| format!("  {label}: {text}")));
         note("Worth a look", listed(blend.doubtful().chars()));
+        note("Corrected", shortened(blend.corrected().used.clone()));
+        note("Corrections of glyphs that it lacks", shortened(blend.corrected().unused.clone()));
         if in_full {
             let engine = if self.method == Method::Geometric { "no model".into() } else { backend.to_string() };
             let (count, seconds) = (blend.characters().count(), (times[0] + times[1]).as_secs_f64());
@@ -168,10 +171,13 @@ impl Job<'_> {
 
 /// Characters that a terminal might act on, such as direction marks, are given as codes.
 fn listed(characters: impl Iterator<Item = char>) -> String {
-    let all: Vec<char> = characters.collect();
-    let shown = |c: &char| {
-        if c.is_ascii() || c.escape_debug().len() == 1 { c.to_string() } else { format!("U+{:04X}", u32::from(*c)) }
+    let shown = |c: char| {
+        if c.is_ascii() || c.escape_debug().len() == 1 { c.to_string() } else { format!("U+{:04X}", u32::from(c)) }
     };
+    shortened(characters.map(shown).collect())
+}
+
+fn shortened(all: Vec<String>) -> String {
     let more = (all.len() > LISTED).then(|| format!("and {} more", all.len() - LISTED));
-    all.iter().take(LISTED).map(shown).chain(more).collect::<Vec<_>>().join(" ")
+    all.into_iter().take(LISTED).chain(more).collect::<Vec<_>>().join(" ")
 }

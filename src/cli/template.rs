@@ -47,6 +47,11 @@ fn has_placeholder(template: &Path) -> bool {
     PLACEHOLDERS.iter().any(|key| holds(template, key))
 }
 
+/// Whether the path is for a font that a browser can show, and not for its sources.
+pub fn is_font_file(output: &Path) -> bool {
+    matches!(Format::of(output), Ok(Format::Ttf | Format::Otf | Format::Woff2))
+}
+
 /// Where an output may be a folder, it is one unless its name seems meant for a font's.
 fn is_folder(output: &Path) -> bool {
     let is_template =

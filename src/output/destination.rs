@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::{Built, Stamp, extension, picture, proof};
+use super::{Built, Stamp, extension, picture, seal};
 use crate::error::{Error, Result};
 
 /// A path that may be written: it is no input, and holds nothing of the user's unless that was forced.
@@ -113,7 +113,8 @@ impl Destination {
         let (path, extension) = (self.path.clone(), extension(&self.path));
         let is_ours = || match extension.as_str() {
             "png" => picture::is_ours(place),
-            "html" | "htm" => proof::is_ours(place),
+            "html" | "htm" => seal::PAGE.closes(place),
+            "css" => seal::STYLESHEET.closes(place),
             _ => Stamp::read(place).is_some(),
         };
         if !(found.is_file() || found.is_dir() && extension == "ufo") {

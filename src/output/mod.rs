@@ -12,9 +12,11 @@ mod name;
 mod os2;
 mod picture;
 mod proof;
+mod seal;
 mod sfnt;
 mod stamp;
 mod stat;
+mod stylesheet;
 mod ufo;
 mod variations;
 
@@ -24,6 +26,7 @@ pub use destination::Destination;
 pub use picture::grey_png;
 pub use proof::{GalleryItem, Stop, gallery, proof_page, specimen};
 pub use stamp::Stamp;
+pub use stylesheet::stylesheet;
 
 use crate::error::{Error, Result};
 use crate::typeface::Typeface;

@@ -74,8 +74,8 @@ pub fn table(typeface: &Typeface, ink: &Ink) -> Os2 {
         s_typo_descender: master.line.descender as i16,
         s_typo_line_gap: master.line.line_gap as i16,
         // Windows clips whatever lies outside these two.
-        us_win_ascent: ink.reach.y1.max(master.line.ascender) as u16,
-        us_win_descent: -ink.reach.y0.min(master.line.descender) as u16,
+        us_win_ascent: ink.reach.y1.max(master.line.top) as u16,
+        us_win_descent: -ink.reach.y0.min(master.line.bottom) as u16,
         ul_code_page_range_1: Some(pages),
         ul_code_page_range_2: Some(0),
         sx_height: Some(master.measures.x_height.round() as i16),

@@ -26,6 +26,12 @@ pub fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// How many faces a file has. One that cannot be read has one, whose reading says why.
+pub fn faces(path: &Path) -> u32 {
+    let bytes = read(path).ok().and_then(|bytes| unpack(bytes, 0).ok()).unwrap_or_default();
+    if let Ok(FileRef::Collection(collection)) = FileRef::new(&bytes) { collection.len() } else { 1 }
+}
+
 /// An sfnt file in which all of the tables of `face` are whole, or what is wrong.
 pub fn unpack(bytes: Vec<u8>, face: u32) -> Result<Vec<u8>, String> {
     let bytes = match bytes.first_chunk() {

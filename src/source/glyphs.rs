@@ -23,18 +23,22 @@ pub struct Glyph {
 
 /// Reads a glyph, or says why it cannot be read.
 pub fn read(scaler: &ScalerFont, id: GlyphId) -> Result<Glyph, String> {
-    let path = raw_path(scaler, id)?;
+    let advance = f64::from(scaler.font().glyph_metrics().h_advance(id)) * scale(scaler);
+    from_path(&raw_path(scaler, id)?, advance)
+}
+
+/// The glyph that a path on the common em draws, if that is within the limits.
+pub fn from_path(path: &BezPath, advance: f64) -> Result<Glyph, String> {
     if path.elements().len() > MAX_SEGMENTS {
         return Err(format!("has more than the limit of {MAX_SEGMENTS} segments"));
     }
-    let advance = f64::from(scaler.font().glyph_metrics().h_advance(id)).max(0.0) * scale(scaler);
     let ink = path.control_box();
     // Some fonts store a negative advance, which reads as an enormous one.
-    let advance = if advance > MAX_REACH { ink.x1.max(0.0) } else { advance };
-    if ![ink.x0, ink.y0, ink.x1, ink.y1].iter().all(|value| value.abs() <= MAX_REACH) {
+    let advance = if advance > MAX_REACH { ink.x1.max(0.0) } else { advance.max(0.0) };
+    if !path.is_finite() || ![ink.x0, ink.y0, ink.x1, ink.y1].iter().all(|value| value.abs() <= MAX_REACH) {
         return Err(format!("reaches past the limit of {} em", MAX_REACH / EM));
     }
-    let outline = Outline::from_path(&path);
+    let outline = Outline::from_path(path);
     if outline.length() > MAX_WINDING * ink.size().max_side() {
         return Err(format!("has an outline over the limit of {MAX_WINDING} times its size"));
     }

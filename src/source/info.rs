@@ -2,10 +2,11 @@
 
 use skrifa::Font;
 use skrifa::raw::TableProvider;
-use skrifa::raw::types::{F48Dot16, NameId};
+use skrifa::raw::types::NameId;
 
-use super::EM;
+use super::LineMetrics;
 use super::location::Location;
+use crate::setting::Value;
 
 /// The longest name or notice that is kept, in characters; all of them share one 64 KB table.
 const MAX_NOTICE: usize = 6000;
@@ -20,14 +21,6 @@ pub enum Embedding {
     Editable = 1,
     PreviewAndPrint = 2,
     Restricted = 3,
-}
-
-/// The distances that set the spacing of lines, in units of the common em.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LineMetrics {
-    pub ascender: f64,
-    pub descender: f64,
-    pub line_gap: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -63,9 +56,7 @@ impl Info {
         let is_italic = location.is_italic().unwrap_or(declared_italic);
         let style = location.name().unwrap_or_else(|| match location.values.is_empty() {
             true => name(&[NameId::TYPOGRAPHIC_SUBFAMILY_NAME, NameId::SUBFAMILY_NAME], MAX_NAME),
-            false => {
-                is_italic.then(|| "Italic".into()).into_iter().chain(location.changes()).collect::<Vec<_>>().join(" ")
-            }
+            false => format!("{} {}", if is_italic { "Italic" } else { "" }, location.changes().text()).trim().into(),
         });
         let shown = style.strip_suffix(" Regular").unwrap_or(&style);
         Self {
@@ -88,7 +79,7 @@ impl Info {
             weight_class: location.weight().or(weight.map(f64::from)).unwrap_or(400.0),
             width_class: 1.0 + WIDTHS.windows(2).filter(|pair| pair[0].midpoint(pair[1]) < width).count() as f64,
             is_italic,
-            line: line_metrics(font),
+            line: LineMetrics::new(font),
         }
     }
 }
@@ -99,21 +90,4 @@ pub fn name(font: &Font, ids: &[NameId], limit: usize) -> String {
     let text: String = text.iter().flat_map(|text| text.name().chars()).take(limit).collect();
     let is_gap = |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
     text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-/// The first of the font's three sets of line metrics that makes sense.
-fn line_metrics(font: &Font) -> LineMetrics {
-    let metrics = font.metrics();
-    let units = |value: F48Dot16| value.to_f64() * EM / f64::from(font.units_per_em());
-    let typo = metrics.typo_line.filter(|_| metrics.use_typo_metrics);
-    let mut sets = [typo, metrics.hhea_line, metrics.typo_line].into_iter().flatten().map(|line| LineMetrics {
-        ascender: units(line.ascender),
-        descender: -units(line.descender).abs(),
-        line_gap: units(line.line_gap).clamp(0.0, EM),
-    });
-    sets.find(|line| line.ascender > 0.0 && line.ascender - line.descender < 4.0 * EM).unwrap_or(LineMetrics {
-        ascender: 0.95 * EM,
-        descender: -0.25 * EM,
-        line_gap: 0.0,
-    })
 }

@@ -4,12 +4,15 @@
 
 use skrifa::{Font, Tag};
 
+use super::Axes;
+
 const WEIGHT: Tag = Tag::new(b"wght");
 const WIDTH: Tag = Tag::new(b"wdth");
 const SLOPES: [Tag; 2] = [Tag::new(b"ital"), Tag::new(b"slnt")];
 const REGULAR: f32 = 400.0;
 
 /// A value on each of a font's axes. A static font has none.
+#[derive(Clone)]
 pub struct Location<'a> {
     font: &'a Font,
     pub values: Vec<(Tag, f32)>,
@@ -43,11 +46,9 @@ impl<'a> Location<'a> {
 
     /// Weight 400 or the nearest where that means Regular, and otherwise the Regular instance or the default one.
     fn regular(font: &'a Font) -> Self {
-        match font.axes().get_by_tag(WEIGHT) {
-            Some(axis) if has_weight_classes(font) => {
-                Self::default(font).with(WEIGHT, REGULAR.min(axis.max_value()).max(axis.min_value()))
-            }
-            _ => Self::regular_instance(font).unwrap_or_else(|| Self::default(font)),
+        match has_weight_classes(font) {
+            true => Self::default(font).with(WEIGHT, REGULAR),
+            false => Self::regular_instance(font).unwrap_or_else(|| Self::default(font)),
         }
     }
 
@@ -64,8 +65,11 @@ impl<'a> Location<'a> {
         })
     }
 
+    /// With an axis as near to `value` as it goes, if the font has it.
     fn with(mut self, tag: Tag, value: f32) -> Self {
-        self.values.iter_mut().filter(|axis| axis.0 == tag).for_each(|axis| axis.1 = value);
+        if let Some(axis) = self.font.axes().get_by_tag(tag) {
+            self.values[axis.index() as usize].1 = value.min(axis.max_value()).max(axis.min_value());
+        }
         self
     }
 
@@ -78,10 +82,37 @@ impl<'a> Location<'a> {
         Self::named(self.font).find(|(_, location)| location.values == self.values).map(|(name, _)| name)
     }
 
-    /// Such as `wght=700`, for each axis that is not where the Regular has it.
-    pub fn changes(&self) -> Vec<String> {
+    /// The axes that are not where the Regular has them.
+    pub fn changes(&self) -> Axes {
         let axes = self.values.iter().zip(Self::regular(self.font).values);
-        axes.filter(|(here, regular)| *here != regular).map(|((tag, value), _)| format!("{tag}={value}")).collect()
+        let changed = axes.filter(|(here, regular)| *here != regular);
+        changed.map(|((tag, value), _)| (tag.to_string().trim_end().into(), *value)).collect()
+    }
+
+    /// The changes that give each style besides the Regular: every weight class at each named width and slope, or
+    /// where weights are on a scale of their own, the named ones. Other axes stay.
+    pub fn styles(font: &'a Font) -> Vec<Axes> {
+        let has_classes = has_weight_classes(font);
+        let styled = |(_, named): (String, Self)| {
+            let tags = SLOPES.into_iter().chain([WIDTH]).chain((!has_classes).then_some(WEIGHT));
+            tags.fold(Self::regular(font), |style, tag| style.with(tag, named.value(tag).unwrap_or_default()))
+        };
+        let slopes = [Self::regular(font), Self::regular(font).with(SLOPES[0], 1.0)];
+        let range =
+            font.axes().get_by_tag(WEIGHT).filter(|_| has_classes).map(|axis| axis.min_value()..=axis.max_value());
+        let weights = (1..=9u8).map(|step| 100.0 * f32::from(step));
+        let weights: Vec<f32> =
+            weights.filter(|weight| range.as_ref().is_some_and(|range| range.contains(weight))).collect();
+        let mut found = Vec::new();
+        for style in slopes.into_iter().chain(Self::named(font).map(styled)) {
+            let weighted = weights.iter().map(|weight| style.clone().with(WEIGHT, *weight).changes());
+            for changes in [style.changes()].into_iter().chain(weighted) {
+                if !changes.is_empty() && !found.contains(&changes) {
+                    found.push(changes);
+                }
+            }
+        }
+        found
     }
 
     /// The weight class, where an axis gives it.

@@ -1,11 +1,13 @@
 //! Reads a font once into simple, valid data. The only code that knows that fonts are messy.
 
 mod container;
+mod corrections;
 mod features;
 mod glyphs;
 mod info;
 mod kerning;
 mod licence;
+mod line;
 mod location;
 mod measures;
 
@@ -17,11 +19,13 @@ use skrifa::{GlyphId, ScalerFont, Tag};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use container::{read, unpack};
+pub use corrections::{Correction, Corrections};
 pub use features::{Setting, shape};
 pub use glyphs::{Glyph, raw_path};
-pub use info::{Embedding, Info, LineMetrics};
+pub use info::{Embedding, Info};
 pub use kerning::Kerning;
 pub use licence::MIXED_TERMS;
+pub use line::LineMetrics;
 pub use measures::Measures;
 
 use crate::error::{Error, Result};
@@ -66,6 +70,20 @@ impl Font {
         let path = path.as_ref();
         let bytes = container::read(path).map_err(|source| Error::Read { path: path.into(), source })?;
         Self::from_bytes(path, bytes, instance)
+    }
+
+    /// Reads every style in a file: each face of a collection, and each weight, width and slope of a variable font.
+    pub fn open_styles(path: impl AsRef<Path>) -> Result<Vec<Self>> {
+        let (path, mut styles) = (path.as_ref(), Vec::new());
+        for face in 0..container::faces(path) {
+            let regular = Self::open_instance(path, &Instance { face, axes: Axes::new() })?;
+            let others = Location::styles(regular.scaler.font());
+            styles.push(regular);
+            for axes in others {
+                styles.push(Self::open_instance(path, &Instance { face, axes })?);
+            }
+        }
+        Ok(styles)
     }
 
     /// Reads a font from memory. `path` is only for messages.
@@ -151,6 +169,13 @@ impl Font {
         // A symbol font keeps its letters in the private use area, and answers for both places.
         let shift = |code: u32| if charmap.unicode_is_symbol() && code >> 8 == 0xF0 { code & 0xFF } else { code };
         charmap.unicodes().filter_map(|(code, _)| char::from_u32(shift(code))).filter(|c| !c.is_control()).collect()
+    }
+
+    /// The highest and the lowest ink that the font declares.
+    pub(crate) fn reach(&self) -> [f64; 2] {
+        let font = self.scaler.font();
+        let bounds = font.metrics().bounds;
+        [bounds.y_max, bounds.y_min].map(|y| y.to_f64() * EM / f64::from(font.units_per_em()))
     }
 
     pub(crate) fn letters(&self) -> &BTreeMap<char, Glyph> {

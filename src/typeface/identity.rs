@@ -10,7 +10,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::setting::{Role, Setting};
-use crate::source::{Embedding, Font, MIXED_TERMS};
+use crate::source::{Embedding, Font, LineMetrics, MIXED_TERMS};
 
 /// The longest family name that Word and other GDI programs find.
 const MAX_FAMILY: usize = 31;
@@ -29,7 +29,8 @@ pub struct Ingredients<'a> {
 impl Ingredients<'_> {
     /// A hash of all that shapes the font, wherever the parents' files are.
     pub fn fingerprint(&self, engine: &Engine) -> String {
-        let made_of = (self.digest(self.options.settings()), engine.digest(), env!("CARGO_PKG_VERSION"));
+        let corrections = self.options.corrections.as_ref().map(|corrections| corrections.digest);
+        let made_of = (self.digest(self.options.settings()), corrections, engine.digest(), env!("CARGO_PKG_VERSION"));
         format!("{:016x}", xxh3_64(format!("{made_of:?}").as_bytes()))
     }
 
@@ -43,6 +44,15 @@ impl Ingredients<'_> {
     /// The settings that are not at their defaults.
     fn choices(&self) -> impl Iterator<Item = (&'static Setting, String)> {
         self.options.settings().filter(|(setting, text)| *text != setting.text(&Options::default()))
+    }
+
+    /// A named font is one of a family, whose styles must agree whatever their λ.
+    fn line(&self) -> LineMetrics {
+        let [a, b] = self.fonts.map(|font| &font.info.line);
+        self.options.line_spacing.unwrap_or_else(|| match self.options.name {
+            Some(_) => LineMetrics::shared(a, b),
+            None => LineMetrics::mix(a, b, self.share.map_or(0.5, |share| share.clamp(0.0, 1.0))),
+        })
     }
 
     /// Such as "40% Lato + 60% Spectral".
@@ -77,6 +87,7 @@ pub struct Identity {
     pub style: Style,
     pub postscript_name: String,
     pub width_class: u16,
+    pub line: LineMetrics,
     pub description: String,
     pub copyright: String,
     pub licence: String,
@@ -121,6 +132,7 @@ impl Identity {
             family,
             width_class: style.width_class,
             style,
+            line: ingredients.line(),
             description: description(ingredients),
             copyright: notices(&|font| font.info.copyright.clone()),
             licence: format!("{own_terms} {}", notices(&terms)),

@@ -1,6 +1,7 @@
 //! Assembles drawn shapes into a font in memory: spacing, kerning, marks and names.
 
 mod alternates;
+mod corrections;
 mod identity;
 mod kerning;
 mod ligatures;
@@ -10,9 +11,11 @@ mod tiles;
 
 use kurbo::{Affine, Point, Rect, Vec2};
 
+pub use corrections::Corrected;
 pub use identity::{Identity, Ingredients};
 pub use kerning::KerningClasses;
 pub use marks::Place;
+pub use style::{NORMAL_WIDTH, Style};
 
 use crate::geometry::{Contour, Outline, mix};
 use crate::repertoire::{Content, Entry, Lookup, Repertoire};
@@ -56,6 +59,7 @@ pub struct Master {
     /// The kerning between each first class and each second class.
     pub kerning: Vec<Vec<i16>>,
     pub measures: Measures,
+    /// Set by [`Typeface::new`], since it does not vary.
     pub line: LineMetrics,
 }
 
@@ -86,14 +90,7 @@ impl Master {
                 ..Glyph::default()
             }
         }));
-        let line =
-            |field: fn(&LineMetrics) -> f64| mix(field(&fonts[0].info.line), field(&fonts[1].info.line), share).round();
-        let line = LineMetrics {
-            ascender: line(|l| l.ascender),
-            descender: line(|l| l.descender),
-            line_gap: line(|l| l.line_gap),
-        };
-        let mut master = Self { share, glyphs, kerning: classes.values(share), measures, line };
+        let mut master = Self { share, glyphs, kerning: classes.values(share), measures, line: LineMetrics::default() };
         master.glyphs[0] = notdef(&measures, master.pitch().unwrap_or(0.5 * EM));
         entries.iter().zip(1..).for_each(|(entry, index)| master.derive(entry, index));
         marks::attach(&mut master, entries);
@@ -168,8 +165,7 @@ impl Typeface {
         mut masters: Vec<Master>,
         (range, swaps): ([f64; 2], Vec<(usize, usize)>),
     ) -> Self {
-        // Line spacing does not vary.
-        let (line, is_variable) = (masters[masters.len() / 2].line, masters.len() > 1);
+        let (line, is_variable) = (identity.line, masters.len() > 1);
         for master in &mut masters {
             master.line = line;
             let stroke = mix(master.measures.stem, master.measures.bar, 0.5);

@@ -30,7 +30,7 @@ const WIDTHS: [(&str, &str); 9] = [
     ("ExtraExpanded", "XExp"),
     ("UltraExpanded", "UltExp"),
 ];
-const NORMAL_WIDTH: u16 = 5;
+pub const NORMAL_WIDTH: u16 = 5;
 /// From this slant on (two degrees), a blend with an italic parent is an italic.
 const ITALIC_SLANT: f64 = 0.035;
 
@@ -55,6 +55,11 @@ impl Style {
             words.into_iter().filter(|word| !["", "Regular"].contains(word)).chain(is_italic.then_some("Italic"));
         let name = Some(words.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty());
         Self { name: name.unwrap_or("Regular".into()), weight_class: 100 * step, width_class, is_italic }
+    }
+
+    /// The style that a font claims, under its usual name.
+    pub fn declared(font: &Font) -> Self {
+        Self::new(declared_weight(font), font.info.width_class, font.info.is_italic)
     }
 
     /// The style that lies between the parents' own.
@@ -114,7 +119,7 @@ fn declared_weight(font: &Font) -> f64 {
     weight_in(&font.info.style).filter(|_| class == 400.0 || class % 100.0 != 0.0).map_or(class, f64::from)
 }
 
-/// The declared weight, unless the stems belie it: a family of one style is mostly called Regular, however black.
+/// The declared weight, unless it is Regular and the stems belie it: a lone style is mostly called that, however black.
 fn real_weight(font: &Font) -> f64 {
     /// The median stem of each weight class, against the cap height, in 1,480 sans and serif fonts.
     const STEMS: [f64; 9] = [0.037, 0.055, 0.083, 0.128, 0.15, 0.176, 0.202, 0.244, 0.274];
@@ -123,7 +128,7 @@ fn real_weight(font: &Font) -> f64 {
     let stem = font.measures.stem / font.measures.cap_height;
     let steps: f64 = STEMS.windows(2).map(|pair| ((stem - pair[0]) / (pair[1] - pair[0])).clamp(0.0, 1.0)).sum();
     let (declared, measured) = (declared_weight(font), 100.0 * (1.0 + steps));
-    if (measured - declared).abs() > LEEWAY { measured } else { declared }
+    if declared == 400.0 && (measured - declared).abs() > LEEWAY { measured } else { declared }
 }
 
 fn weight_in(name: &str) -> Option<u16> {

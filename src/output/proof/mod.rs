@@ -3,5 +3,5 @@
 mod pages;
 mod specimen;
 
-pub use pages::{GalleryItem, Stop, gallery, is_ours, proof_page};
+pub use pages::{GalleryItem, Stop, gallery, proof_page};
 pub use specimen::specimen;

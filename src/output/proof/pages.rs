@@ -1,14 +1,10 @@
 //! Web pages. Names and text reach them only as JSON, which their scripts put into text nodes.
 
-use std::path::Path;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::xxh3_64;
 
-/// What a page ends with, before the hash of everything above.
-const SEAL: &str = "<!-- fontblend ";
+use crate::output::seal;
 
 /// One position of a proof page's slider.
 #[derive(Clone, Debug, Serialize)]
@@ -62,14 +58,5 @@ fn page(template: &str, data: &Value) -> String {
     let body = template
         .replace("/*STYLE*/", include_str!("style.css"))
         .replace("\"DATA\"", &data.to_string().replace('<', "\\u003c"));
-    format!("{body}{}", seal(&body))
-}
-
-fn seal(body: &str) -> String {
-    format!("{SEAL}{:016x} -->\n", xxh3_64(body.as_bytes()))
-}
-
-pub fn is_ours(path: &Path) -> bool {
-    std::fs::read_to_string(path)
-        .is_ok_and(|page| page.rfind(SEAL).is_some_and(|end| page[end..] == seal(&page[..end])))
+    seal::PAGE.after(&body)
 }
