@@ -29,6 +29,7 @@ def statuses(*arguments):
         ("sep=;\r\nName;B;A; Lambda\r\nFirst;b é.TTF;a.ttf;0,4\r\n;;;\r\n;c.otf;a.ttf;\r\n", "utf-8-sig"),
         ('My pairs\n\na\tb\tlambda\tname\n"a.ttf"\tb é.TTF\t40%\tFirst\nfonts/a.ttf\tc.otf', "utf-16"),
         ('a, b, Lambda (%), name\ra.ttf, "b é.TTF", 40, "First"\ra.ttf, c.otf\r', "utf-8"),
+        ("a,b,lambda,name,seed\na.ttf,b e\u0301.TTF,0.4,First,2.00\na.ttf,c.otf,,,", "utf-8"),
     ],
 )
 def test_a_list_is_read_as_spreadsheets_save_it(text, encoding):
@@ -96,6 +97,7 @@ def test_a_bad_row_is_named_once_by_its_line():
         ("a,b,lambda,name\ra.ttf,c.otf,0,4", "line 2: a decimal comma may have split lambda into 0 and 4; write 0.4"),
         ("a,b,lambda (%)\na.ttf,c.otf,0.4", "in percent"),
         ("a,b,method\na.ttf,c.otf,magic", "line 2: method"),
+        ("a,b,steps\n\na.ttf,c.otf,0", "line 3: the steps"),
     ],
 )
 def test_a_list_that_could_be_misread_blends_nothing_and_says_why(text, cause):

@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use fontblend::{Error, Result, Stamp};
+use unicode_normalization::UnicodeNormalization;
 
 use super::template;
 
@@ -25,7 +26,10 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// A path that a list or a recipe names starts from its folder if the file is there, and otherwise from the current one.
 pub fn locate(document: &Path, path: &str) -> PathBuf {
-    Some(document.with_file_name("").join(path)).filter(|beside| beside.exists()).unwrap_or_else(|| path.into())
+    // macOS spells accented file names in parts, and most other programs whole.
+    let spellings = [path.to_string(), path.nfc().collect(), path.nfd().collect()];
+    let places = spellings.iter().flat_map(|path| [document.with_file_name("").join(path), path.into()]);
+    places.into_iter().find(|place| place.exists()).unwrap_or_else(|| path.into())
 }
 
 pub fn has_font_extension(path: &Path) -> bool {

@@ -127,8 +127,15 @@ impl Header {
         let text = |setting: &Setting| {
             let cell = cell(&setting.key)?;
             let text = match setting.kind {
-                // A cell holds one number, so its comma can only be a decimal one.
-                Kind::Number => cell.replace(',', "."),
+                // A cell holds one number, so its comma can only be a decimal one. Spreadsheets pad whole ones.
+                Kind::Number => {
+                    let number = cell.replace(',', ".");
+                    number
+                        .split_once('.')
+                        .filter(|(_, rest)| rest.bytes().all(|c| c == b'0'))
+                        .map_or(&*number, |n| n.0)
+                        .into()
+                }
                 Kind::Path => locate(list, cell).to_string_lossy().into(),
                 _ => cell.into(),
             };
@@ -141,7 +148,12 @@ impl Header {
         } else if record.iter().skip(self.keys.len()).any(|cell| !cell.is_empty()) {
             Some("it has more cells than the header; quote a value that holds the separator".into())
         } else {
-            share.clone().err().or_else(|| Options::from_settings(&settings).err().map(|error| error.to_string()))
+            share.clone().err().or_else(|| {
+                Options::from_settings(&settings)
+                    .and_then(|options| options.check())
+                    .err()
+                    .map(|error| error.to_string())
+            })
         };
         let parents = ["a", "b"].map(|side| locate(list, cell(side).unwrap_or_default()));
         let settings = if problem.is_none() { settings } else { Settings::new() };

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use fontblend::{Error, Font, Kind, Parent, Recipe, Result, Setting, Stamp};
+use unicode_normalization::UnicodeNormalization;
 
 use super::args::{Common, MakeArgs, Source, Work};
 use super::family::{self, Member};
@@ -75,10 +76,8 @@ struct Search<'a> {
 impl Search<'_> {
     /// Every file that a name may stand for, of which there is at least one.
     fn candidates(&self, file: &str) -> Result<Vec<PathBuf>> {
-        let is_namesake = |font: &&PathBuf| {
-            font.file_name().map(|name| name.to_string_lossy())
-                == Path::new(file).file_name().map(|name| name.to_string_lossy())
-        };
+        let name = |path: &Path| String::from_iter(path.file_name().unwrap_or_default().to_string_lossy().nfc());
+        let is_namesake = |font: &&PathBuf| name(font) == name(file.as_ref());
         let near = [folders::locate(self.recipe, file), file.into()].into_iter().filter(|path| path.exists());
         let found: Vec<_> = near.chain(self.elsewhere.iter().filter(is_namesake).cloned()).collect();
         let problem = "it is not beside the recipe or in the current folder; --fonts names a folder to look in";
