@@ -17,7 +17,8 @@ const NO_DRIVER: &str = "no NVIDIA GPU or driver was found (check with nvidia-sm
 const OLD_DRIVER: &str = "the NVIDIA driver is too old for this ONNX Runtime";
 const OTHER_CARD: &str = "this ONNX Runtime has no code for this GPU";
 /// NVIDIA's words for troubles that no installation of libraries cures.
-const INCURABLE: [(&str, &str); 6] = [
+const INCURABLE: [(&str, &str); 7] = [
+    ("not supported in the installed CUDA driver", OLD_DRIVER),
     ("driver version is insufficient", OLD_DRIVER),
     ("unsupported display driver", "the NVIDIA driver's parts are of different versions; a restart often mends that"),
     ("no CUDA-capable device", "the NVIDIA driver offers no GPU (check nvidia-smi and CUDA_VISIBLE_DEVICES)"),
@@ -130,14 +131,18 @@ pub fn start(
             if let Some(plain) = incurable_cause(&reason) {
                 return incurable(if has_driver() { plain } else { NO_DRIVER }.into());
             }
-            // The loader's own words come last, after the runtime's source position.
-            let reason = reason.rsplit("with error: ").next().unwrap_or_default();
-            let reasons: Vec<&str> = [reason].into_iter().chain(unloaded.as_deref()).collect();
+            let reasons: Vec<&str> = [gist(&reason)].into_iter().chain(unloaded.as_deref()).collect();
             format!("the CUDA provider of {} did not start ({})", runtime.display(), reasons.join("; "))
         }
     };
     let cure = RELEASES.iter().find(|release| DRIVER.is_none_or(|driver| release.0 <= driver)).map(|release| release.2);
     Err(Obstacle { reason: if has_driver() { problem } else { format!("{problem}, and {NO_DRIVER}") }, cure })
+}
+
+/// The loader's or NVIDIA's own words, without the runtime's source positions around them.
+fn gist(reason: &str) -> &str {
+    let words = ["with error: ", "= void] "].iter().fold(reason, |rest, mark| rest.rsplit(mark).next().unwrap_or(rest));
+    words.split(" ; ").next().unwrap_or(words)
 }
 
 fn incurable_cause(reason: &str) -> Option<&'static str> {
@@ -147,6 +152,8 @@ fn incurable_cause(reason: &str) -> Option<&'static str> {
 /// Loads the libraries beside a runtime, and gives the loader's reason for the first that would not.
 fn preload(runtime: &Path) -> Option<String> {
     let mut waiting: Vec<PathBuf> = LIBRARIES.iter().flat_map(|name| beside(runtime, name)).collect();
+    // NVRTC comes in two builds, of which only the plain one is wanted.
+    waiting.retain(|path| !path.file_name().is_some_and(|name| name.to_string_lossy().contains(".alt.")));
     // cuDNN's parts need one another in an order that changes between its releases.
     loop {
         let (count, mut first) = (waiting.len(), None);
@@ -173,5 +180,7 @@ mod tests {
             "libcublasLt.so.12: cannot open shared object file",
         ];
         assert_eq!(reasons.map(incurable_cause), [Some(OLD_DRIVER), Some(OTHER_CARD), Some(OTHER_CARD), None]);
+        let wrapped = "cuda_call.cc:121 CudaCall(int) [with Status> = void] CUDA failure 999: unknown error ; GPU=-1 ;";
+        assert_eq!(gist(wrapped), "CUDA failure 999: unknown error");
     }
 }
