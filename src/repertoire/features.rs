@@ -141,7 +141,14 @@ impl Builder<'_> {
             return Vec::new();
         }
         let (digit, slash): (&[usize], &[usize]) = (&digits, &slash);
-        let [above, below] = [numerators, denominators].map(|forms| forms.only(|c| c.is_ascii_digit()));
+        // A fraction may have figures of its own. Ninths show them, since no font has those ready-made.
+        let places = [("over", ("", "9/99"), numerators), ("under", ("99/9", ""), denominators)];
+        let [above, below] = places.map(|(name, between, usual)| {
+            let apply = |setting: &mut Setting| (setting.features, setting.between) = (vec!["frac"], between);
+            let takes = |c: char| c.is_ascii_digit().then_some(Alone::Skip);
+            let own = self.vary(plain, Change { name, apply: &apply, takes, is_usual: false });
+            usual.with(&own).only(|c| c.is_ascii_digit())
+        });
         let Some(&bar) = self.by_character.get(&'⁄').filter(|_| above.of.len() == 10 && below.of.len() == 10) else {
             let ready = self.by_character.iter().filter(|(c, _)| c.is_numeric()).filter_map(|(character, entry)| {
                 let [over, '⁄', under] = std::iter::once(*character).nfkd().collect::<Vec<_>>()[..] else {
@@ -178,7 +185,7 @@ impl Builder<'_> {
         if !self.both_have("ordn") {
             return Lookup::default();
         }
-        let apply = |setting: &mut Setting| (setting.features, setting.after) = (vec!["ordn"], Some('1'));
+        let apply = |setting: &mut Setting| (setting.features, setting.between) = (vec!["ordn"], ("1", ""));
         let takes = |c: char| (c.is_ascii_alphabetic() || c == 'è').then_some(Alone::Skip);
         let raised = self.vary(plain, Change { name: "ordn", apply: &apply, takes, is_usual: false });
         let (digits, stop) = (plain.entries(DIGITS), plain.entries(['.']));

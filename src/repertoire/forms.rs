@@ -140,6 +140,6 @@ impl Builder<'_> {
     }
 
     pub fn both_have(&self, tag: &str) -> bool {
-        self.fonts.iter().all(|font| font.feature_tags().iter().any(|own| own == tag))
+        self.fonts.iter().all(|font| font.has_feature(tag))
     }
 }

@@ -20,7 +20,7 @@ const LIGATURES: [(&str, Option<char>); 7] = [
     ("fj", None),
     ("ft", None),
 ];
-/// A ligature narrower than this share of its letters is squeezed, as into a monospaced cell, and no join makes it.
+/// A ligature narrower than this share of its letters is of another design, which no join makes.
 const SQUEEZED: f64 = 0.75;
 
 pub fn is_ligature(character: char) -> bool {
@@ -42,13 +42,15 @@ fn own(font: &Font, letters: &str, character: Option<char>) -> Result<Option<Own
     Ok(encoded.map(|(id, glyph)| Own { id, glyph: upright(font, glyph), is_set: false }))
 }
 
-/// Whether the font's f is a stem with a hood and a bar: not a script's loop, nor a capital.
+/// Whether the font's f is a stem with a hood and a bar, and free to move: not a loop, a capital or in a cell.
 fn has_plain_f(font: &Font) -> bool {
-    font.measures.has_ascenders() && font.letters().get(&'f').is_some_and(|f| f.outline.topology() == (1, 0))
+    let is_plain =
+        |f: &Glyph| f.outline.topology() == (1, 0) && font.letters().values().any(|c| c.advance != f.advance);
+    font.measures.has_ascenders() && font.letters().get(&'f').is_some_and(is_plain)
 }
 
 impl Builder<'_> {
-    /// Adds the ligatures that either parent draws. Text gets those that both set and that can be joined, and those
+    /// Adds the ligatures that either parent draws. Text gets those that either sets and that can be joined, and those
     /// that the user chose from a parent by their character.
     pub fn ligatures(&mut self, chosen: [&BTreeSet<char>; 2]) -> Result<Lookup> {
         let mut lookup = Lookup { feature: "liga", ..Lookup::default() };
@@ -62,8 +64,7 @@ impl Builder<'_> {
                 (0..2).find(|side| owns[*side].is_some() && character.is_some_and(|c| chosen[*side].contains(&c)));
             let can_join = (0..2).all(|side| has_plain_f(self.fonts[side]) && advances[side] > SQUEEZED * apart[side]);
             let name = text.chars().map(String::from).collect::<Vec<_>>().join("_");
-            let is_set =
-                from.is_some() || can_join && owns.iter().all(|own| own.as_ref().is_some_and(|own| own.is_set));
+            let is_set = from.is_some() || can_join && owns.iter().flatten().any(|own| own.is_set);
             let index = if can_join && from.is_none() {
                 let lost_dot =
                     |(own, font): (&Option<Own>, &Font)| own.as_ref().is_some_and(|o| !has_dot(font, &o.glyph));

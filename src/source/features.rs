@@ -16,8 +16,8 @@ pub struct Setting {
     pub features: Vec<&'static str>,
     /// A BCP 47 tag.
     pub language: Option<&'static str>,
-    /// What stands before each character.
-    pub after: Option<char>,
+    /// What stands before and after each character.
+    pub between: (&'static str, &'static str),
 }
 
 /// The glyphs of `text` under the font's default features.
@@ -46,10 +46,11 @@ pub fn forms(font: &Font, characters: &[char], setting: &Setting) -> Vec<Option<
     let (shaper, mut found) = (ShaperFont::new(font), vec![None; characters.len()]);
     for script in BTreeSet::from_iter(&scripts) {
         let mut buffer = Buffer::new();
-        // A character's cluster is odd, and that of the word space before it even.
+        // A character's cluster is odd, and those of its neighbours even.
         for (character, at) in characters.iter().zip(0..).filter(|(_, at)| scripts[*at as usize] == *script) {
-            [' '].into_iter().chain(setting.after).for_each(|before| buffer.push(before.into(), 2 * at));
+            [' '].into_iter().chain(setting.between.0.chars()).for_each(|before| buffer.push(before.into(), 2 * at));
             buffer.push((*character).into(), 2 * at + 1);
+            setting.between.1.chars().for_each(|after| buffer.push(after.into(), 2 * at + 2));
         }
         buffer.set_direction(Direction::LeftToRight);
         buffer.set_script(harfrust::Script::from_iso15924_tag(Tag::from_u32(*script)));
@@ -75,6 +76,13 @@ pub fn tags(font: &Font) -> Vec<String> {
 }
 
 impl super::Font {
+    /// Whether it has the feature, and that does anything.
+    pub(crate) fn has_feature(&self, tag: &str) -> bool {
+        let Ok(list) = self.scaler.font().tables().gsub().and_then(|gsub| gsub.feature_list()) else { return false };
+        let records = list.feature_records().iter().filter(|record| record.feature_tag() == tag);
+        records.flat_map(|record| record.feature(list.offset_data())).any(|feature| feature.lookup_index_count() > 0)
+    }
+
     /// The glyph that each character has in a setting.
     pub(crate) fn forms(&self, characters: &[char], setting: &Setting) -> Vec<Option<GlyphId>> {
         forms(self.scaler.font(), characters, setting)
