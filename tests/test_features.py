@@ -170,4 +170,4 @@ def test_features_work_on_either_side_of_a_change_of_construction():
             for ours, wanted in zip(variable.inks(text, **setting), static.inks(text, **setting), strict=True):
                 assert not wanted or overlap(ours, wanted) > 0.8, (value, text)
     tags = {record.FeatureTag for record in variable.tables["GSUB"].table.FeatureList.FeatureRecord}
-    assert switches and "rvrn" in tags and "rclt" not in tags
+    assert switches and len(variable.shape("fi")) == 1 and "rvrn" in tags and "rclt" not in tags

@@ -54,7 +54,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct BlendArgs {
-    /// The two parents: TTF, OTF, TTC, WOFF or WOFF2
+    /// The two parents: TTF, OTF, TTC, WOFF, WOFF2 or UFO
     #[arg(required = true, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
     pub fonts: Vec<PathBuf>,
     #[command(flatten)]
@@ -97,7 +97,7 @@ impl Source {
 /// What to make of one pair.
 #[derive(Args, Clone)]
 pub struct Work {
-    /// Where to write a .ttf, .otf, .woff2 or .ufo; may be repeated, and may hold {a}, {b}, {lambda}, {method} and {name} [default: {name}.ttf]
+    /// Where to write a .ttf, .otf, .woff2, .ufo or .designspace; may be repeated, and may hold {a}, {b}, {lambda}, {method} and {name} [default: {name}.ttf]
     #[arg(short, long, value_name = "PATH")]
     pub output: Vec<PathBuf>,
     /// Also write a specimen (.png) or a page with a lambda slider (.html); may be repeated, and may hold {a} and {b}

@@ -168,7 +168,8 @@ impl Batch<'_> {
     fn job(&self, index: usize, templates: &[PathBuf], fonts: &[Font; 2], pair: &mut Pair, job: &Job) -> Result<()> {
         let (common, name) = (&self.args.common, pair.file_stem(job.share)?);
         let paths = templates.iter().flat_map(|template| template::fill(template, job, &name).canonicalize());
-        let endangered: Vec<&Path> = paths.filter_map(|path| Some(self.inputs.get(&path)?.as_path())).collect();
+        let endangered = paths.filter_map(|path| Some(self.inputs.get(&path)?.as_path()));
+        let endangered: Vec<&Path> = endangered.chain(job.parents).collect();
         let outputs = job.destinations(templates, &name, &endangered, common.force)?;
         outputs.iter().try_for_each(|output| lock(&self.state).claims.add(output.resolved(), job))?;
         let fingerprint = pair.fingerprint(job.share);

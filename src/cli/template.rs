@@ -81,7 +81,8 @@ pub fn relative(page: &Path, file: &Path) -> Vec<String> {
 /// Checks that each path names a format that can hold the font, and only placeholders that there are.
 pub fn check(templates: &[PathBuf], variable: bool) -> Result<()> {
     templates.iter().try_for_each(|template| {
-        Format::of(template).and_then(|format| if variable { format.check_variable() } else { Ok(()) })?;
+        Format::of(template)
+            .and_then(|format| if variable { format.check_variable() } else { format.check_static() })?;
         check_placeholders(template)
     })
 }

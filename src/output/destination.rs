@@ -14,6 +14,8 @@ pub struct Destination {
     /// With links followed, so that a link stays one and its target is replaced.
     real: PathBuf,
     force: bool,
+    /// With links followed too.
+    inputs: Vec<PathBuf>,
 }
 
 impl Destination {
@@ -24,15 +26,20 @@ impl Destination {
         let refuse = |problem: &str| Error::Write { path: path.into(), problem: problem.into() };
         path.file_name().ok_or_else(|| refuse("it names no file"))?;
         let real = resolve(path).map_err(|error| refuse(&error.to_string()))?;
-        let mut inputs = inputs.iter().flat_map(|input| input.canonicalize());
-        if inputs.any(|input| input.starts_with(&real) || real.starts_with(&input) && extension(&input) == "ufo") {
+        let inputs: Vec<_> = inputs.iter().flat_map(|input| input.canonicalize()).collect();
+        if inputs.iter().any(|input| input.starts_with(&real) || real.starts_with(input) && extension(input) == "ufo") {
             return Err(refuse("it would replace an input"));
         }
-        let destination = Self { path: path.into(), real, force };
+        let destination = Self { path: path.into(), real, force, inputs };
         destination.replaceable(&destination.real)?;
         let nearest = destination.folder().ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
         tempfile::tempfile_in(nearest).map_err(|error| destination.failed(&error))?;
         Ok(destination)
+    }
+
+    /// Another place in the same folder, checked in the same way.
+    pub(super) fn beside(&self, name: &str) -> Result<Self> {
+        Self::new(self.folder().join(name), &self.inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(), self.force)
     }
 
     /// The path as it was given.
@@ -113,7 +120,7 @@ impl Destination {
         let (path, extension) = (self.path.clone(), extension(&self.path));
         let is_ours = || match extension.as_str() {
             "png" => picture::is_ours(place),
-            "html" | "htm" => seal::PAGE.closes(place),
+            "html" | "htm" | "designspace" => seal::PAGE.closes(place),
             "css" => seal::STYLESHEET.closes(place),
             _ => Stamp::read(place).is_some(),
         };

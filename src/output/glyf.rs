@@ -28,8 +28,8 @@ const TOLERANCE: f64 = 2.0;
 const MAX_POINTS: usize = 0xFFFF - 4;
 const MAX_VARYING_POINTS: usize = 0xFFFF / 5 - 4;
 
-/// Keeps thin strokes from vanishing where Windows draws without smoothing: SCANCTRL 511 and SCANTYPE 4. FreeType
-/// still hints a font by itself if this is no longer.
+/// Keeps thin strokes from vanishing where Windows draws without smoothing: SCANCTRL 511 and SCANTYPE 4. Recent
+/// FreeType still takes a font with no more than these seven bytes for unhinted, and hints it by itself.
 const DROPOUT_CONTROL: &[u8] = &[0xB8, 0x01, 0xFF, 0x85, 0xB0, 0x04, 0x8D];
 
 /// One glyph's contours in one master.

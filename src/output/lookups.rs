@@ -14,8 +14,8 @@ use crate::repertoire::Language;
 pub const SCRIPTS: [&str; 4] = ["DFLT", "cyrl", "grek", "latn"];
 
 /// A lookup's place in a feature.
-pub struct Feature {
-    pub tag: &'static str,
+pub struct Feature<'a> {
+    pub tag: &'a str,
     /// Without one, it applies in every script and language.
     pub language: Option<Language>,
     pub lookup: Option<u16>,

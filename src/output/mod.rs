@@ -1,13 +1,15 @@
 //! A writer for each format, and the care that keeps files safe. The only code that knows tables.
 
-mod cff;
+pub(crate) mod cff;
+mod designspace;
 mod destination;
 mod fea;
 mod glyf;
 mod gpos;
 mod gsub;
 mod headers;
-mod lookups;
+mod hints;
+pub(crate) mod lookups;
 mod name;
 mod os2;
 mod picture;
@@ -42,6 +44,8 @@ pub enum Format {
     Woff2,
     /// A folder of sources for a font editor.
     Ufo,
+    /// The sources of a variable font: this document, and beside it a UFO for each master.
+    Designspace,
 }
 
 impl Format {
@@ -52,16 +56,29 @@ impl Format {
             "otf" => Ok(Self::Otf),
             "woff2" => Ok(Self::Woff2),
             "ufo" => Ok(Self::Ufo),
-            _ => Err(Error::Option(format!("{} must end in .ttf, .otf, .woff2 or .ufo", path.display()))),
+            "designspace" => Ok(Self::Designspace),
+            _ => Err(Error::Option(format!("{} must end in .ttf, .otf, .woff2, .ufo or .designspace", path.display()))),
         }
     }
 
     /// Checks that the format can hold a variable font.
     pub fn check_variable(self) -> Result<()> {
         match self {
-            Self::Ttf | Self::Woff2 => Ok(()),
-            _ => Err(Error::Option("a variable font must be written as .ttf or .woff2".into())),
+            Self::Ttf | Self::Woff2 | Self::Designspace => Ok(()),
+            _ => Err(Error::Option("a variable font must be written as .ttf or .woff2, or as a .designspace".into())),
         }
+    }
+
+    /// Checks that the format can hold a static font.
+    pub fn check_static(self) -> Result<()> {
+        match self {
+            Self::Designspace => Err(Error::Option("only a variable font can be written as a .designspace".into())),
+            _ => Ok(()),
+        }
+    }
+
+    fn check(self, typeface: &Typeface) -> Result<()> {
+        if typeface.is_variable() { self.check_variable() } else { self.check_static() }
     }
 }
 
@@ -70,7 +87,7 @@ fn extension(path: &Path) -> String {
 }
 
 /// Whatever a table builder reports.
-type Built<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+pub(crate) type Built<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn build_error(error: impl ToString) -> Error {
     Error::Build(error.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
@@ -80,23 +97,24 @@ fn build_error(error: impl ToString) -> Error {
 pub fn encode(typeface: &Typeface, stamp: &Stamp, format: Format) -> Result<Vec<u8>> {
     /// Brotli's last two levels take ten times as long, for a few percent.
     const WOFF2_QUALITY: u8 = 9;
-    if typeface.is_variable() {
-        format.check_variable()?;
-    }
+    format.check(typeface)?;
     let sfnt = || sfnt::build(typeface, stamp, format).map_err(build_error);
     match format {
         Format::Ttf | Format::Otf => sfnt(),
         Format::Woff2 => ttf2woff2::encode_no_transform(&sfnt()?, WOFF2_QUALITY.into()).map_err(build_error),
-        Format::Ufo => Err(Error::Option("a UFO is a folder, so it can only be saved".into())),
+        Format::Ufo | Format::Designspace => Err(Error::Option("a UFO is a folder, so it can only be saved".into())),
     }
 }
 
 /// Writes a font in the format that the destination's extension names.
 pub fn save(typeface: &Typeface, stamp: &Stamp, destination: &Destination) -> Result<()> {
-    match Format::of(destination.path())? {
-        Format::Ufo if !typeface.is_variable() => {
-            destination.write_folder(|folder| ufo::write(typeface, stamp, folder))
+    let format = Format::of(destination.path())?;
+    format.check(typeface)?;
+    match format {
+        Format::Ufo => {
+            destination.write_folder(|folder| ufo::write(typeface, typeface.default_master(), stamp, folder))
         }
+        Format::Designspace => designspace::save(typeface, stamp, destination),
         format => destination.write(&encode(typeface, stamp, format)?),
     }
 }

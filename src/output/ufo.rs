@@ -3,23 +3,23 @@
 use std::path::Path;
 
 use kurbo::Point;
-use norad::fontinfo::StyleMapStyle;
+use norad::fontinfo::{Os2WidthClass, StyleMapStyle};
 use norad::{AffineTransform, Anchor, Component, ContourPoint, FontInfo, Name, PointType};
 
-use super::{Built, Stamp, fea, headers, name};
-use crate::geometry::{Contour, turn};
+use super::hints::{BLUE_SHIFT, Hints};
+use super::{Built, Stamp, fea, headers, name, variations};
+use crate::geometry::{Contour, Outline, turn};
 use crate::source::EM;
 use crate::typeface::{Glyph, Master, Typeface};
 
 /// A join that turns less than this, in radians, is marked smooth.
 const SMOOTH: f64 = 0.06;
 
-pub fn write(typeface: &Typeface, stamp: &Stamp, folder: &Path) -> Built<()> {
-    let master = typeface.default_master();
+pub fn write(typeface: &Typeface, master: &Master, stamp: &Stamp, folder: &Path) -> Built<()> {
     let mut font = norad::Font::new();
-    font.font_info = info(typeface)?;
-    for glyph in &master.glyphs {
-        font.default_layer_mut().insert_glyph(convert(master, glyph)?);
+    font.font_info = info(typeface, master)?;
+    for (index, glyph) in master.glyphs.iter().enumerate() {
+        font.default_layer_mut().insert_glyph(convert(master, glyph, &rounded(typeface, glyph, index))?);
     }
     let order: Vec<_> = master.glyphs.iter().map(|glyph| glyph.name.clone().into()).collect();
     font.lib.insert("public.glyphOrder".into(), order.into());
@@ -36,11 +36,24 @@ pub fn write(typeface: &Typeface, stamp: &Stamp, folder: &Path) -> Built<()> {
     stamp.add_to_folder(folder)
 }
 
-fn convert(master: &Master, glyph: &Glyph) -> Built<norad::Glyph> {
+/// On whole units. Masters keep every point, and a segment is a line only if it is one in all of them.
+fn rounded(typeface: &Typeface, glyph: &Glyph, index: usize) -> Outline {
+    if !typeface.is_variable() {
+        return glyph.outline.rounded();
+    }
+    let mut outline = glyph.outline.clone();
+    for master in &typeface.masters {
+        let own = outline.contours.iter_mut().flat_map(|contour| &mut contour.segments);
+        own.zip(master.glyphs[index].outline.segments()).for_each(|(own, other)| own.is_line &= other.is_line);
+    }
+    outline.map(Point::round)
+}
+
+fn convert(master: &Master, glyph: &Glyph, outline: &Outline) -> Built<norad::Glyph> {
     let mut result = norad::Glyph::new(&glyph.name);
     result.width = glyph.advance;
     result.codepoints.set(glyph.character);
-    result.contours = glyph.outline.rounded().contours.iter().map(contour).collect();
+    result.contours = outline.contours.iter().map(contour).collect();
     for (part, shift) in &glyph.components {
         let placed = AffineTransform { x_offset: shift.x, y_offset: shift.y, ..AffineTransform::default() };
         result.components.push(Component::new(Name::new(&master.glyphs[*part].name)?, placed, None));
@@ -92,16 +105,16 @@ fn kerning(master: &Master, font: &mut norad::Font) -> Built<()> {
 }
 
 /// XML cannot hold these characters, even escaped.
-fn text(text: &str) -> Option<String> {
+pub fn text(text: &str) -> Option<String> {
     Some(text.replace(|c: char| c < ' ' && !"\t\n\r".contains(c) || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "\u{FFFD}"))
 }
 
-fn info(typeface: &Typeface) -> Built<FontInfo> {
-    let (identity, master) = (&typeface.identity, typeface.default_master());
+fn info(typeface: &Typeface, master: &Master) -> Built<FontInfo> {
+    let (identity, hints) = (&typeface.identity, Hints::new(master));
     let (measures, line) = (master.measures, master.line);
     Ok(FontInfo {
         family_name: text(&identity.family),
-        style_name: text(&identity.style.name),
+        style_name: text(&variations::instance_name(typeface, master)),
         style_map_family_name: text(&identity.linked_family()),
         style_map_style_name: Some(match (identity.style.is_bold(), identity.style.is_italic) {
             (false, false) => StyleMapStyle::Regular,
@@ -119,6 +132,7 @@ fn info(typeface: &Typeface) -> Built<FontInfo> {
         open_type_name_license_url: identity.licence_url.map(Into::into),
         open_type_os2_type: Some((0..16).filter(|bit| identity.fs_type >> bit & 1 == 1).collect()),
         open_type_os2_weight_class: Some(identity.style.weight_class.into()),
+        open_type_os2_width_class: Some(serde_json::from_value::<Os2WidthClass>(identity.width_class.into())?),
         open_type_os2_selection: Some(vec![7]), // USE_TYPO_METRICS
         units_per_em: Some(EM.try_into()?),
         ascender: Some(measures.ascender.round()),
@@ -132,6 +146,13 @@ fn info(typeface: &Typeface) -> Built<FontInfo> {
         open_type_os2_typo_ascender: Some(line.ascender as i32),
         open_type_os2_typo_descender: Some(line.descender as i32),
         open_type_os2_typo_line_gap: Some(line.line_gap as i32),
+        postscript_blue_values: Some(hints.zones.as_flattened().into()),
+        postscript_other_blues: hints.descender.map(Into::into),
+        postscript_blue_scale: Some(hints.blue_scale()),
+        postscript_blue_shift: Some(BLUE_SHIFT),
+        postscript_blue_fuzz: Some(0.0),
+        postscript_stem_snap_h: Some(hints.widths[0].clone()),
+        postscript_stem_snap_v: Some(hints.widths[1].clone()),
         postscript_is_fixed_pitch: Some(master.pitch().is_some()),
         postscript_underline_position: Some(headers::UNDERLINE_POSITION),
         postscript_underline_thickness: Some(headers::UNDERLINE_THICKNESS),

@@ -3,17 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, Point};
+use kurbo::{BezPath, Point};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{EM, Glyph, glyphs};
+use super::{EM, Glyph, glyphs, ufo};
 use crate::error::{Error, Result, with_causes};
 use crate::setting::{Kind, Value};
-
-/// The most components in a glyph, counting those of its components. It also ends a loop of them.
-const MAX_COMPONENTS: usize = 256;
-/// The em of a UFO that states none.
-const USUAL_EM: f64 = 1000.0;
 
 /// The glyphs of a UFO's default layer, to replace those of a blend.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +38,7 @@ impl Corrections {
             let source = path.metadata().err().unwrap_or_else(|| std::io::Error::other(with_causes(&error)));
             Error::Read { path: path.into(), source }
         })?;
-        let scale = EM / font.font_info.units_per_em.map_or(USUAL_EM, |em| em.as_f64());
+        let scale = EM / ufo::em(&font);
         let digest = xxh3_64(format!("{:?}", (scale, Vec::from_iter(font.default_layer().iter()))).as_bytes());
         Ok(Self { path: path.into(), layer: Arc::new(font.default_layer().clone()), scale, digest })
     }
@@ -52,8 +47,7 @@ impl Corrections {
     pub(crate) fn glyphs(&self, blended: &dyn Fn(&str) -> Option<BezPath>) -> Result<Vec<Correction<'_>>> {
         let scale = self.scale;
         let glyphs = self.layer.iter().map(|source| {
-            let glyph = self
-                .path(source.name(), blended)
+            let glyph = ufo::path(&self.layer, source.name(), scale, blended)
                 .and_then(|path| glyphs::from_path(&path, (scale * source.width).round()));
             let anchors = source.anchors.iter();
             Ok(Correction {
@@ -70,31 +64,6 @@ impl Corrections {
         });
         glyphs.collect()
     }
-
-    fn path(&self, name: &str, blended: &dyn Fn(&str) -> Option<BezPath>) -> std::result::Result<BezPath, String> {
-        let (mut path, mut waiting) = (BezPath::new(), vec![(name, Affine::scale(self.scale))]);
-        for _ in 0..=MAX_COMPONENTS {
-            let Some((name, place)) = waiting.pop() else { return Ok(path) };
-            let Some(glyph) = self.layer.get_glyph(name) else {
-                let part =
-                    blended(name).ok_or(format!("has the component {name}, which neither it nor the blend has"))?;
-                path.extend(placed(part, place * Affine::scale(1.0 / self.scale)));
-                continue;
-            };
-            for contour in glyph.contours.iter().filter(|contour| contour.is_closed()) {
-                path.extend(placed(contour.to_kurbo().map_err(|error| format!("is damaged ({error})"))?, place));
-            }
-            waiting.extend(
-                glyph.components.iter().rev().map(|part| (part.base.as_str(), place * Affine::from(part.transform))),
-            );
-        }
-        Err(format!("has itself for a component, or more than the limit of {MAX_COMPONENTS}"))
-    }
-}
-
-/// A mirrored path is turned round, so that it still adds to the ink that it overlaps.
-fn placed(path: BezPath, place: Affine) -> BezPath {
-    place * if place.determinant() < 0.0 { path.reverse_subpaths() } else { path }
 }
 
 impl Value for Corrections {

@@ -12,7 +12,7 @@ const MAX_SEGMENTS: usize = 20_000;
 const MAX_WINDING: f64 = 1000.0;
 const MAX_CROSSINGS: usize = 10_000;
 /// How far ink and advances may reach from the origin, in units; font formats end at 32,767.
-const MAX_REACH: f64 = 8.0 * EM;
+pub const MAX_REACH: f64 = 8.0 * EM;
 
 /// One glyph of a parent.
 #[derive(Clone, Debug, Default, PartialEq)]

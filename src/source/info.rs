@@ -9,7 +9,7 @@ use super::location::Location;
 use crate::setting::Value;
 
 /// The longest name or notice that is kept, in characters; all of them share one 64 KB table.
-const MAX_NOTICE: usize = 6000;
+pub const MAX_NOTICE: usize = 6000;
 pub const MAX_NAME: usize = 100;
 /// The width classes, from 1, in percent of the normal width.
 const WIDTHS: [f64; 9] = [50.0, 62.5, 75.0, 87.5, 100.0, 112.5, 125.0, 150.0, 200.0];

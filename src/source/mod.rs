@@ -10,6 +10,7 @@ mod licence;
 mod line;
 mod location;
 mod measures;
+mod ufo;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -60,7 +61,7 @@ pub struct Font {
 }
 
 impl Font {
-    /// Reads a TTF, OTF, TTC, WOFF or WOFF2 file: its first face, its Regular if it is variable.
+    /// Reads a TTF, OTF, TTC, WOFF or WOFF2 file, or a UFO: its first face, its Regular if it is variable.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_instance(path, &Instance::default())
     }
@@ -68,7 +69,10 @@ impl Font {
     /// Reads one face of a collection, or one instance of a variable font.
     pub fn open_instance(path: impl AsRef<Path>, instance: &Instance) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = container::read(path).map_err(|source| Error::Read { path: path.into(), source })?;
+        let bytes = match path.is_dir() {
+            true => ufo::compile(path).map_err(|problem| Error::Font { path: path.into(), problem })?,
+            false => container::read(path).map_err(|source| Error::Read { path: path.into(), source })?,
+        };
         Self::from_bytes(path, bytes, instance)
     }
 
