@@ -1,12 +1,15 @@
 //! A finished blend.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::blender::Blender;
+use crate::design::Trait;
 use crate::error::Result;
+use crate::geometry::SIDE;
 use crate::output::{self, Destination, Format, Stamp};
-use crate::raster::SIDE;
 use crate::recipe::Recipe;
+use crate::remark::Remark;
 use crate::repertoire::Repertoire;
 use crate::source::{EM, LineMetrics};
 use crate::typeface::{Corrected, Identity, Ingredients, Typeface};
@@ -17,17 +20,26 @@ pub struct Blend {
     stamp: Stamp,
     corrected: Corrected,
     images: Vec<(String, Vec<u8>)>,
+    remarks: Vec<(Remark, String)>,
+    limited: Vec<Trait>,
+}
+
+/// What was noticed while the glyphs were built.
+pub(crate) struct Notes {
+    /// Remarks on drawn entries, in the order of the entries.
+    pub remarked: Vec<(Remark, usize)>,
+    pub limited: Vec<Trait>,
+    pub images: Vec<(String, Vec<u8>)>,
 }
 
 impl Blend {
-    /// Applies any corrections and stamps the font. `doubtful` lists drawn entries, in order.
+    /// Applies any corrections and stamps the font.
     pub(crate) fn new(
         mut typeface: Typeface,
         repertoire: &Repertoire,
         ingredients: &Ingredients,
         blender: &Blender,
-        doubtful: &[usize],
-        images: Vec<(String, Vec<u8>)>,
+        Notes { mut remarked, limited, images }: Notes,
     ) -> Result<Self> {
         let Ingredients { fonts, options, share } = *ingredients;
         let corrected = options
@@ -35,14 +47,21 @@ impl Blend {
             .as_ref()
             .map(|corrections| typeface.masters[0].correct(corrections, &repertoire.entries));
         let corrected = corrected.transpose()?.unwrap_or_default();
-        let doubtful: Vec<_> = doubtful.iter().copied().filter(|entry| !corrected.entries.contains(entry)).collect();
+        remarked.retain(|(_, entry)| !corrected.entries.contains(entry));
+        let showing = |is_wanted: &dyn Fn(Remark) -> bool| -> String {
+            let entries: Vec<usize> = remarked.iter().filter(|each| is_wanted(each.0)).map(|each| each.1).collect();
+            repertoire.showing(&entries).collect()
+        };
+        let kinds: BTreeSet<Remark> = remarked.iter().map(|each| each.0).collect();
+        let remarks = kinds.into_iter().map(|kind| (kind, showing(&|remark| remark == kind)));
+        let remarks = remarks.filter(|(_, characters)| !characters.is_empty()).collect();
         let stamp = Stamp {
             fingerprint: ingredients.fingerprint(&blender.engine),
-            doubtful: repertoire.showing(&doubtful).collect(),
+            doubtful: showing(&Remark::is_damage),
             parents: fonts.map(|font| font.name().into()),
             recipe: Recipe::to_toml(&[Recipe::new(fonts, share, options, blender.description(options.method))]),
         };
-        Ok(Self { typeface, stamp, corrected, images })
+        Ok(Self { typeface, stamp, corrected, images, remarks, limited })
     }
 
     pub(crate) fn identity(&self) -> &Identity {
@@ -69,9 +88,19 @@ impl Blend {
         self.typeface.default_master().glyphs.iter().filter_map(|glyph| glyph.character)
     }
 
-    /// The characters worth a look: the parents build them differently, or they blended badly.
+    /// The characters worth a look, because they came out damaged.
     pub fn doubtful(&self) -> &str {
         &self.stamp.doubtful
+    }
+
+    /// Each reason why glyphs are worth a look or were taken whole from one parent, with their characters.
+    pub fn remarks(&self) -> &[(Remark, String)] {
+        &self.remarks
+    }
+
+    /// The traits that stopped short of their shares, to keep the letters sound.
+    pub fn limited(&self) -> &[Trait] {
+        &self.limited
     }
 
     /// What became of [`Options::corrections`](crate::Options).

@@ -1,9 +1,9 @@
 //! Training data, made by the same code that feeds the models when they blend.
 
 use crate::draw::ALPHABET;
+use crate::draw::canvas::on_canvas;
 use crate::error::Result;
-use crate::frame::Frame;
-use crate::raster::{AREA, Field, REACH};
+use crate::geometry::{AREA, REACH};
 use crate::source::Font;
 
 impl Font {
@@ -17,7 +17,7 @@ impl Font {
                 bytes.extend([(-i8::MAX).cast_unsigned(); AREA]);
                 continue;
             };
-            let field = Field::new(&Frame::alone(&self.measures.upright(&glyph.outline)));
+            let field = on_canvas(&self.measures.upright(&glyph.outline), &self.measures);
             bytes.extend(field.0.iter().map(|distance| ((distance / REACH * 127.0).round() as i8).cast_unsigned()));
         }
         Ok(bytes)

@@ -15,30 +15,32 @@
 //! # Ok::<(), fontblend::Error>(())
 //! ```
 
+mod anatomy;
 mod blend;
 mod blender;
+mod build;
 mod corpus;
+mod correspond;
+mod design;
 mod draw;
 mod engine;
 mod error;
 mod family;
-mod frame;
 mod geometry;
-mod lead;
 mod options;
 mod output;
 mod pair;
 mod pipeline;
-mod raster;
 mod recipe;
+mod remark;
 mod repertoire;
 mod setting;
 mod source;
 mod typeface;
-mod vectorize;
 
 pub use blend::Blend;
 pub use blender::Blender;
+pub use design::{Mix, SHARES, Trait};
 pub use draw::ALPHABET;
 pub use engine::{Backend, Device};
 pub use error::{Error, Result};
@@ -47,6 +49,7 @@ pub use options::{Method, Options, Outlines};
 pub use output::{Destination, Format, Stamp, stylesheet};
 pub use pair::{Pair, Progress};
 pub use recipe::{Parent, Recipe};
+pub use remark::{Constructions, Remark};
 pub use repertoire::LeftOut;
 pub use setting::{Kind, Role, Setting, Settings, Value, read_share, tidy_share};
 pub use source::{Axes, Corrections, Font, Instance, LineMetrics};

@@ -1,14 +1,11 @@
 //! The recipe of a blend, apart from its parents and λ.
 
-use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::design::Mix;
 use crate::error::{Error, Result};
 use crate::setting::{choices, options};
 use crate::source::{Corrections, LineMetrics};
-
-/// The shares of the first parent that a blend may have.
-pub const SHARES: RangeInclusive<f64> = 0.0..=1.0;
 
 choices! {
     /// How the in-between letters are drawn.
@@ -44,6 +41,9 @@ options! {
     name: Option<String> = None, Design;
     /// The style name, such as "Bold Italic"; by default it is inferred from the parents.
     style: Option<String> = None, Design;
+    /// Give traits shares of their own, such as weight=1,serifs=20%.
+    /// The traits are weight, width, contrast, x-height, slant, serifs and spacing; the rest follow lambda.
+    mix: Mix = Mix::default(), Design;
     /// How the letters are drawn.
     method: Method = Method::default(), Design;
     /// Blend only these characters: text, or ranges such as U+20-7E,U+20AC.
@@ -55,6 +55,10 @@ options! {
     from_a: BTreeSet<char> = BTreeSet::new(), Fix;
     /// Build these characters as the second font does.
     from_b: BTreeSet<char> = BTreeSet::new(), Fix;
+    /// Give the shapes of single characters shares of their own, at the font's weight and proportions.
+    shares: BTreeMap<char, f64> = BTreeMap::new(), Fix;
+    /// Draw single characters from seeds of their own.
+    seeds: BTreeMap<char, u64> = BTreeMap::new(), Fix;
     /// A UFO whose glyphs replace the blend's.
     corrections: Option<Corrections> = None, Fix;
     /// Accept a parent that its vendor marks as restricted.

@@ -1,12 +1,13 @@
 //! Two parents and the work that all their blends share.
 
-use crate::blend::Blend;
+use crate::blend::{Blend, Notes};
 use crate::blender::Blender;
+use crate::design::SHARES;
 use crate::draw::ALPHABET;
 use crate::error::{Error, Result};
-use crate::geometry::Outline;
 use crate::options::Options;
 use crate::pipeline::{Drawn, Pipeline, Plans, Stage};
+use crate::remark::Constructions;
 use crate::repertoire::{LeftOut, Repertoire, Side};
 use crate::source::{Embedding, Font};
 use crate::typeface::{Identity, Ingredients, KerningClasses, Master, Typeface};
@@ -75,10 +76,15 @@ impl<'a> Pair<'a> {
         self.ingredients(lambda).fingerprint(&self.blender.engine)
     }
 
-    /// The font that has the share `lambda`, from 0 to 1, of the first parent.
+    /// The font that has the share `lambda`, from 0 to 1, of the first parent; or down to -0.5 and up to 1.5, to go
+    /// on past a parent.
     pub fn blend(&mut self, lambda: f64) -> Result<Blend> {
-        if !(0.0..=1.0).contains(&lambda) {
-            return Err(Error::Option(format!("lambda must be from 0 to 1, not {lambda}")));
+        if !SHARES.contains(&lambda) {
+            return Err(Error::Option(format!(
+                "lambda must be from {} to {}, not {lambda}",
+                SHARES.start(),
+                SHARES.end()
+            )));
         }
         self.make(Some(lambda))
     }
@@ -93,21 +99,40 @@ impl<'a> Pair<'a> {
         Ingredients { fonts: self.fonts, options: &self.options, share }
     }
 
+    /// The constructions that the blend at `lambda` takes. In [`Options::constructions`] they give another pair of the
+    /// same two families the same ones.
+    pub fn constructions(&mut self, lambda: f64) -> Result<Constructions> {
+        self.with_plans(|pair, plans, _| {
+            let lead = pair.lead(plans, lambda);
+            pair.pipeline().prepare(plans, lead)?;
+            Ok(Constructions { second_leads: lead == 1, whole: pair.pipeline().unmatched(plans, lead).collect() })
+        })
+    }
+
+    fn lead(&self, plans: &Plans, lambda: f64) -> Side {
+        let given = self.options.constructions.as_ref().map(|given| Side::from(given.second_leads));
+        given.unwrap_or_else(|| plans.lead(lambda, &self.options.mix))
+    }
+
     fn make(&mut self, share: Option<f64>) -> Result<Blend> {
         let identity = Identity::new(&self.ingredients(share))?;
-        let prepared = match self.prepared.take() {
+        self.with_plans(|pair, plans, kerning| pair.assemble(plans, kerning, identity, share))
+    }
+
+    fn with_plans<T>(&mut self, work: impl FnOnce(&Self, &mut Plans, &KerningClasses) -> Result<T>) -> Result<T> {
+        let (mut plans, kerning) = match self.prepared.take() {
             Some(prepared) => prepared,
             None => {
                 let (plans, kerning) = rayon::join(
-                    || self.pipeline().plan(),
+                    || self.pipeline().study(),
                     || KerningClasses::new(self.fonts, &self.repertoire.entries),
                 );
                 (plans?, kerning)
             }
         };
-        let blend = self.assemble(&prepared, identity, share);
-        self.prepared = Some(prepared);
-        blend
+        let result = work(self, &mut plans, &kerning);
+        self.prepared = Some((plans, kerning));
+        result
     }
 
     fn pipeline(&self) -> Pipeline<'_> {
@@ -121,35 +146,46 @@ impl<'a> Pair<'a> {
 
     fn assemble(
         &self,
-        (plans, kerning): &(Plans, KerningClasses),
+        plans: &mut Plans,
+        kerning: &KerningClasses,
         identity: Identity,
         share: Option<f64>,
     ) -> Result<Blend> {
         let (entries, middle) = (&self.repertoire.entries, share.unwrap_or(0.5));
-        let lead = Side::from(middle < plans.switch);
-        let (mut masters, mut swaps, mut doubtful, mut images) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let lead = self.lead(plans, middle);
+        let (mut masters, mut swaps, mut remarked, mut images) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for at in share.map_or(MASTERS.to_vec(), |share| vec![share]) {
-            let stage = Stage { share: at, lead, is_master: share.is_none() };
-            let mut outlines = vec![Outline::default(); entries.len()];
-            for Drawn { entry, outline, image, is_doubtful } in self.pipeline().draw(plans, stage, self.progress)? {
-                outlines[entry] = outline;
+            let (stage, design) =
+                (Stage { lambda: at, lead, is_master: share.is_none() }, plans.design(at, &self.options.mix, 0));
+            let mut built = vec![None; entries.len()];
+            for Drawn { entry, outline, advance, image, remarks } in
+                self.pipeline().draw(plans, stage, self.progress)?
+            {
+                built[entry] = Some((outline, advance));
                 if at == middle {
-                    doubtful.extend(is_doubtful.then_some(entry));
+                    remarked.extend(remarks.into_iter().map(|remark| (remark, entry)));
                     images.extend(image.map(|image| (entries[entry].name.clone(), image)));
                 }
             }
             let alternates = if stage.is_master { self.pipeline().draw_alternates(plans, stage)? } else { Vec::new() };
-            let mut others = if alternates.is_empty() { Vec::new() } else { outlines.clone() };
-            let mut master = Master::new(self.fonts, entries, outlines, kerning, at);
+            let mut others = if alternates.is_empty() { Vec::new() } else { built.clone() };
+            let mut master = Master::new(entries, built, kerning, &design);
             if !alternates.is_empty() {
                 let switching: Vec<usize> = alternates.iter().map(|drawn| drawn.entry).collect();
-                alternates.into_iter().for_each(|drawn| others[drawn.entry] = drawn.outline);
-                swaps = master.adopt(&Master::new(self.fonts, entries, others, kerning, at), &switching);
+                alternates.into_iter().for_each(|drawn| others[drawn.entry] = Some((drawn.outline, drawn.advance)));
+                swaps = master.adopt(&Master::new(entries, others, kerning, &design), &switching);
             }
             masters.push(master);
         }
-        let beyond = if lead == 0 { [0.0, plans.switch - 1e-3] } else { [plans.switch, 1.0] };
+        let beyond = if lead == 0 { [0.0, plans.switch - 1e-3] } else { [plans.switch + 1e-3, 1.0] };
         let typeface = Typeface::new(identity, &self.repertoire, masters, (beyond, swaps));
-        Blend::new(typeface, &self.repertoire, &self.ingredients(share), self.blender, &doubtful, images)
+        let limited = plans.design(middle, &self.options.mix, 0).limited;
+        Blend::new(
+            typeface,
+            &self.repertoire,
+            &self.ingredients(share),
+            self.blender,
+            Notes { remarked, limited, images },
+        )
     }
 }

@@ -93,17 +93,21 @@ def test_a_serif_and_a_sans_make_whole_letters_with_half_serifs():
         assert min(counts) <= len(list(made.ink(c).contours)) <= max(counts), c
 
 
+def taken_whole(face):
+    return "".join(face.report["taken_whole"].values())
+
+
 def test_a_two_storey_a_and_a_one_storey_a_are_never_smeared():
     pair = (SANS, DISPLAY, "--chars", "a")
     faces = [blend(*pair, *choice, out=f"{i}.ttf") for i, choice in enumerate([(), ("--from-a=a",), ("--from-b=a",)])]
-    assert faces[0].report["worth_a_look"] == "a"
+    assert (faces[0].report["taken_whole"], faces[0].report["worth_a_look"]) == ({"built_differently": "a"}, "")
     assert sorted(likeness(faces[0], face, "a") > 0.999 for face in faces[1:]) == [False, True]
 
 
 def test_the_critic_gives_up_flawed_blends_and_no_sound_ones():
     def given_up(other):
         faces = (blend(SANS, other, "--chars", LETTERS, "--method", method) for method in ("condition", "sketch"))
-        reviewed, unreviewed = (set(face.report["worth_a_look"]) for face in faces)
+        reviewed, unreviewed = (set(taken_whole(face)) for face in faces)
         return len(reviewed - unreviewed)
 
     assert given_up(BLACK) == 0 and 3 <= given_up(SCRIPT) <= 15
@@ -145,7 +149,7 @@ def test_a_users_models_replace_the_embedded_ones():
 
 
 def test_a_crossed_w_and_a_plain_one_are_never_smeared():
-    assert blend(SANS, GARALDE, "--chars", "VWw").report["worth_a_look"] == "W"
+    assert taken_whole(blend(SANS, GARALDE, "--chars", "VWw")) == "W"
 
 
 def test_the_other_parents_long_tail_does_not_widen_a_letter():

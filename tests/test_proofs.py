@@ -41,7 +41,7 @@ def test_the_slider_runs_between_the_parents_and_gives_a_command_that_works(brow
     browser.set_window_size(1200, 800)
     blend(SANS, DISPLAY, "--chars", "AVaé", *kind, "--proof", "proof.html", "--text", "AVaé")
     find = visit(browser, "proof.html")
-    assert find("#summary").text.startswith("50% Lato") and find("#grid :nth-child(3).doubtful").text == "a"
+    assert find("#summary").text.startswith("50% Lato") and find("#grid :nth-child(3).whole").text == "a"
     for key, parent, end in ((Keys.END, SANS, "#first"), (Keys.HOME, DISPLAY, "#second")):
         find("#slider").send_keys(key)
         assert f"100% {find(end).text}" in find("#summary").text

@@ -127,7 +127,7 @@ def test_a_blends_own_sources_can_be_its_corrections_and_are_never_written_over(
     first = blend(*pair, "-o", "work.ufo", out="first.ttf")
     made = blend(*pair, "-l", 0.1, "--corrections", "work.ufo")
     assert [made.ink(c).area for c in "aé"] == pytest.approx([first.ink(c).area for c in "aé"], rel=0.005)
-    assert first.report["worth_a_look"] and not made.report["worth_a_look"]
+    assert first.report["taken_whole"] and not made.report["taken_whole"]
     assert "an input" in refusal(*pair, "--corrections", "work.ufo", "-o", "work.ufo", "--force")
     assert "variable" in refusal(*pair, "--corrections", "work.ufo", "--variable", code=2)
 

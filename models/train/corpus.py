@@ -14,11 +14,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from nets import LETTERS, REACH, SIDE, warp_to
+from nets import LETTERS, REACH, REFERENCES, SIDE, warp_to
 
 HELD_OUT = 25  # one family in this many is kept for validation
 ORNATE_SHARE = 0.15  # how often a letter of many pieces is drawn, against a plain one
-SIGN_SHARE = 0.35  # how often a figure or a sign is drawn, against a letter
+SIGN_SHARE = 0.25  # how often a figure or a sign is drawn, against a letter
+RARE_SHARE = 0.12  # the least that a character is drawn, against a letter, however few fonts have it
+FILL = 52  # pixels that a glyph fills in a frame of its own
+RIVALS = 8  # fonts among which a source is chosen
 
 
 def read_table(path: Path) -> list[dict[str, str]]:
@@ -53,9 +56,12 @@ class Corpus:
     def __init__(self, folder: Path, device: torch.device, validation: bool = False) -> None:
         index, fields = read_fields(folder)
         self.fields = fields.to(device)
+        self.references = torch.tensor([index["alphabet"].index(letter) for letter in REFERENCES], device=device)
         self.present = torch.stack([font.flatten(1).amax(1) > 0 for font in self.fields])
         family = families(Path(index["folder"]), index["files"])
         styles = Counter(family)
+        numbers = {name: number for number, name in enumerate(styles)}
+        self.family = torch.tensor([numbers[name] for name in family], device=device)
         held = [len(styles) > HELD_OUT and zlib.crc32(name.encode()) % HELD_OUT == 0 for name in family]
         chosen = [out == validation or not any(held) for out in held]
         # A family of a hundred styles counts as three fonts or so, not as a hundred.
@@ -63,6 +69,8 @@ class Corpus:
         ornate = torch.stack([busyness(font) for font in self.fields]) > 4.2
         self.weights = self.present * (weight.to(device) * torch.where(ornate, ORNATE_SHARE, 1.0))[:, None]
         self.weights[:, LETTERS:] *= SIGN_SHARE
+        totals = self.weights.sum(0)
+        self.weights *= (RARE_SHARE * totals.max() / totals.clamp_min(1e-9)).clamp_min(1)
 
     def characters(self, count: int) -> Tensor:
         return torch.multinomial(self.weights.sum(0), count, replacement=True)
@@ -71,9 +79,13 @@ class Corpus:
         """For each character, a font that draws it."""
         return torch.multinomial(self.weights.T[characters], 1)[:, 0]
 
-    def letters(self, fonts: Tensor, count: int) -> Tensor:
-        """For each font, `count` of its letters."""
-        return torch.multinomial(self.present[fonts, :LETTERS] + 1e-9, count)
+    def likest(self, fonts: Tensor, characters: Tensor) -> Tensor:
+        """For each glyph, a font of another family that builds it alike: the nearest of a few."""
+        rivals = torch.multinomial(self.weights.T[characters], RIVALS, replacement=True)
+        marks = signatures(self.glyphs(torch.cat([fonts[:, None], rivals], 1), characters[:, None]).flatten(0, 1))
+        own, others = marks.unflatten(0, (len(fonts), -1)).split([1, RIVALS], 1)
+        likeness = (own * others).sum(2) - 9 * (self.family[rivals] == self.family[fonts, None])
+        return rivals.gather(1, likeness.argmax(1, keepdim=True))[:, 0]
 
     def glyphs(self, fonts: Tensor, characters: Tensor) -> Tensor:
         """Fields in pixels, with one channel."""
@@ -82,23 +94,49 @@ class Corpus:
     def pairs(self, fonts: Tensor, characters: Tensor) -> tuple[Tensor, Tensor]:
         """Each glyph and another font's form of it, stretched toward each other as the product's frame does."""
         a, b = (self.glyphs(each, characters) for each in (fonts, self.fonts(characters)))
-        size_a, size_b = extent(a), extent(b)
+        (centre_a, size_a), (centre_b, size_b) = ink_box(a), ink_box(b)
         least = torch.maximum(size_a, size_b) / torch.tensor([1.3, 1.69], device=a.device)
         size_a, size_b = torch.maximum(size_a, least), torch.maximum(size_b, least)
         mean = size_a + size_b
-        mean = 52 * mean / mean.amax(1, keepdim=True)
-        return resized(a, size_a / mean), resized(b, size_b / mean)
+        mean = FILL * mean / mean.amax(1, keepdim=True)
+        return framed(a, centre_a, size_a / mean), framed(b, centre_b, size_b / mean)
 
 
-def extent(fields: Tensor) -> Tensor:
-    """The width and height of the ink, in pixels."""
+def ink_box(fields: Tensor) -> tuple[Tensor, Tensor]:
+    """The centre of the ink, from the middle of the field, and its width and height, in pixels."""
     near = fields[:, 0] > -0.5
-    at = (torch.arange(SIDE, device=fields.device) - (SIDE - 1) / 2).abs()
-    return torch.stack([2 * (near.any(axis) * at).amax(1) for axis in (1, 2)], 1).clamp_min(2)
+    at = torch.arange(SIDE, device=fields.device) - (SIDE - 1) / 2
+    inked = torch.stack([near.any(1), near.any(2)], 1)
+    low, high = torch.where(inked, at, SIDE / 2).amin(2), torch.where(inked, at, -SIDE / 2).amax(2)
+    return (low + high) / 2, (high - low).clamp_min(2)
 
 
-def resized(fields: Tensor, shrink: Tensor) -> Tensor:
-    return transformed(fields, F.pad(torch.diag_embed(shrink), (0, 1)))
+def framed(fields: Tensor, centre: Tensor, shrink: Tensor, side: int = SIDE) -> Tensor:
+    """With `centre` in the middle, and each axis smaller by its factor."""
+    moved = transformed(fields, torch.cat([torch.diag_embed(shrink), centre[:, :, None] * 2 / SIDE], 2), side)
+    return (moved / shrink.mean(1)[:, None, None, None]).clamp(-REACH, REACH)
+
+
+def boxed(fields: Tensor) -> Tensor:
+    """Each glyph in the paper's frame, which its longer side nearly fills."""
+    centre, size = ink_box(fields)
+    return framed(fields, centre, (size.amax(1, keepdim=True) / FILL).expand(-1, 2))
+
+
+def signatures(fields: Tensor) -> Tensor:
+    """Unit vectors that are alike for glyphs of one construction, whatever their width and weight."""
+    centre, size = ink_box(fields)
+    small = F.avg_pool2d(framed(fields, centre, 1.1 * size.clamp_min(9) / SIDE, 24).clamp(-2, 2), 4, 2, 1).flatten(1)
+    return F.normalize(small - small.mean(1, keepdim=True), dim=1)
+
+
+def restyled(fonts: Tensor) -> Tensor:
+    """Each font, whose glyphs are its channels, a little wider or narrower and a little bolder or lighter."""
+    noise = torch.randn(len(fonts), 3, device=fonts.device).clamp(-2, 2)
+    matrices = torch.eye(2, 3, device=fonts.device).repeat(len(fonts), 1, 1)
+    matrices[:, 0, 0] = (0.08 * noise[:, 0]).exp()
+    # Thinning would lose hairlines, so a font is seldom made much lighter.
+    return transformed(fonts, matrices) + (0.15 * noise[:, 1] + 0.1 * noise[:, 2].abs())[:, None, None, None]
 
 
 def jittered(fields: Tensor) -> Tensor:
@@ -108,5 +146,5 @@ def jittered(fields: Tensor) -> Tensor:
     return transformed(fields, torch.eye(2, 3, device=fields.device) + spread * noise)
 
 
-def transformed(fields: Tensor, matrices: Tensor) -> Tensor:
-    return warp_to(fields, F.affine_grid(matrices, list(fields.shape), align_corners=False))
+def transformed(fields: Tensor, matrices: Tensor, side: int = SIDE) -> Tensor:
+    return warp_to(fields, F.affine_grid(matrices, [len(fields), 1, side, side], align_corners=False))

@@ -13,8 +13,8 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from corpus import read_fields
-from nets import CAPITALS, REACH, ink
+from corpus import boxed, read_fields
+from nets import CAPITALS, REACH, REFERENCES, ink
 
 RELEASE = Path(__file__).parents[2] / "target/release"
 ALPHABET = string.ascii_uppercase
@@ -27,10 +27,24 @@ def write_fields(fonts: Path, fields: Path) -> Path:
     return fields
 
 
+def in_frame(fields: Tensor) -> Tensor:
+    """Ink in the paper's frame. Fonts and drawings both pass through the canvas, so they are equally soft."""
+    return ink(boxed(ink(fields)))
+
+
+def references(fields: Path) -> dict[str, Tensor]:
+    """What the encoder sees of each font, by its file name."""
+    index, fonts = read_fields(fields)
+    letters = [index["alphabet"].index(letter) for letter in REFERENCES]
+    return {name: ink(font[letters] * (REACH / 127)) for name, font in zip(index["files"], fonts, strict=True)}
+
+
 def capitals(fields: Path) -> dict[str, Tensor]:
     """The ink of A to Z, by the font's file name."""
     index, fonts = read_fields(fields)
-    return {name: ink(font[:CAPITALS, None] * (REACH / 127)) for name, font in zip(index["files"], fonts, strict=True)}
+    return {
+        name: in_frame(font[:CAPITALS, None] * (REACH / 127)) for name, font in zip(index["files"], fonts, strict=True)
+    }
 
 
 def blend(parents: Sequence[Path], options: Sequence[str | Path], folder: Path, letters: str = ALPHABET) -> Tensor:
@@ -42,7 +56,7 @@ def blend(parents: Sequence[Path], options: Sequence[str | Path], folder: Path, 
         subprocess.run([RELEASE / "fontblend", *parents, "--chars", letters, "--quiet", *outputs, *options], check=True)
         partial.rename(folder)
     images = [np.asarray(Image.open(path)) for letter in letters for path in sorted(folder.rglob(f"{letter}_.png"))]
-    return 1 - torch.from_numpy(np.stack(images))[:, None] / 127.5
+    return in_frame(1 - torch.from_numpy(np.stack(images))[:, None] / 127.5)
 
 
 def finished(folder: Path) -> Tensor:

@@ -23,8 +23,8 @@ import drawings
 from corpus import families, read_fields, read_table
 from export import export
 from metrics import interval, squared_error, within
-from nets import CAPITALS, SIDE
-from tasks import Recognise, Style, load
+from nets import CAPITALS
+from tasks import Draw, Recognise, load
 from train import start_from
 
 MODELS = Path(__file__).parents[1]
@@ -46,7 +46,8 @@ class Evaluation:
 
     def __init__(self, fonts: Path, runs: Path) -> None:
         self.fonts, self.runs = fonts, runs
-        self.originals = drawings.capitals(drawings.write_fields(fonts, runs / "test-fields"))
+        fields = drawings.write_fields(fonts, runs / "test-fields")
+        self.originals, self.references = drawings.capitals(fields), drawings.references(fields)
         self.recogniser = load(Recognise(), runs / "recognise.pt").recogniser
 
     def inks(self, names: Iterable[str]) -> Tensor:
@@ -109,13 +110,11 @@ class Evaluation:
 
     def style_swap(self, pairs: Pairs) -> None:
         """Blends each pair again with the style vector of a third font, by way of an encoder that always gives it."""
-        encoder = start_from(Style(), MODELS).encoder.eval()
+        encoder = start_from(Draw(), MODELS).encoder.eval()
         donors = [a for a, _ in (*pairs[len(pairs) // 2 :], *pairs[: len(pairs) // 2])]
-        styles = torch.stack([encoder(inks).mean(0) for inks in self.inks(donors)])
-        for donor, style in zip(donors, styles, strict=True):
-            export(
-                Constant(style), {"ink": torch.zeros(1, 1, SIDE, SIDE)}, self.runs / "donors" / donor / "encoder.onnx"
-            )
+        for donor in donors:
+            letters = self.references[donor][None]
+            export(Constant(encoder(letters)[0]), {"letters": letters}, self.runs / "donors" / donor / "encoder.onnx")
         rows, shown = [], [self.inks(donors)]
         for row in ("condition", "condition, as published"):
             swapped = [
@@ -126,12 +125,9 @@ class Evaluation:
             ]
             both = [self.blends(pairs)[row], torch.stack(swapped)]
             errors = [squared_error(inks, shown[0]) for inks in both]
-            likeness = [
-                torch.cosine_similarity(torch.stack([encoder(one).mean(0) for one in inks]), styles) for inks in both
-            ]
-            rows.append([row, interval(100 * (errors[1] < errors[0]), 0), *(interval(one, 2) for one in likeness)])
+            rows.append([row, interval(100 * (errors[1] < errors[0]), 0), *(interval(error, 4) for error in errors)])
             shown += both
-        columns = ["Letters nearer to it, %", "Style cosine with it, before", "After"]
+        columns = ["Letters nearer to it, %", "MSE against it, before", "After"]
         print_table(f"A third font's style vector, {len(pairs)} pairs", columns, rows)
         drawings.save_sheet([inks[:6, 4:7].unbind() for inks in shown], self.runs / "style-swap.png")
 
@@ -141,8 +137,8 @@ class Constant(nn.Module):
         super().__init__()
         self.style = nn.Parameter(style)
 
-    def forward(self, ink: Tensor) -> Tensor:
-        return 0 * ink[:, 0, 0, :1] + self.style
+    def forward(self, letters: Tensor) -> Tensor:
+        return 0 * letters[:, 0, 0, :1] + self.style
 
 
 def print_table(title: str, columns: list[str], rows: list[list[str]]) -> None:

@@ -15,8 +15,8 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from nets import FLOW, SIDE, STYLE
-from tasks import Align, Denoise, Style, load
+from nets import FLOW, REFERENCES, SIDE, STYLE
+from tasks import Align, Draw, load
 
 OPSET = 17
 RECORDED = 64  # evenly spaced numbers kept of each output
@@ -31,16 +31,16 @@ def networks(runs: Path) -> Iterator[tuple[str, nn.Module, dict[str, Tensor]]]:
     """Each trained network with its name and its inputs."""
     image, style = wave(1, SIDE, SIDE, period=29), wave(STYLE, period=7)
     classes = torch.tensor([6], dtype=torch.int32)
-    if (checkpoint := runs / "style.pt").exists():
-        fannet = load(Style(), checkpoint)
-        yield "encoder", fannet.encoder, {"ink": image}
-        yield "decoder", fannet.decoder, {"class": classes, "style": style}
+    other = wave(1, SIDE, SIDE, period=31)
+    if (checkpoint := runs / "draw.pt").exists():
+        task = load(Draw(), checkpoint)
+        yield "encoder", task.encoder, {"letters": wave(len(REFERENCES), SIDE, SIDE, period=29)}
+        yield "decoder", task.decoder, {"class": classes, "style": style}
+        inputs = {"x": image, "sigma": torch.tensor([1.5]), "class": classes, "source": other, "style": style}
+        yield "denoiser", task.denoiser, inputs
     if (checkpoint := runs / "align.pt").exists():
-        inputs = {"a": image, "b": wave(1, SIDE, SIDE, period=31), "flow": wave(2, FLOW, FLOW, period=11)}
+        inputs = {"a": image, "b": other, "flow": wave(2, FLOW, FLOW, period=11)}
         yield "aligner", load(Align(), checkpoint).aligner, inputs
-    if (checkpoint := runs / "denoise.pt").exists():
-        inputs = {"x": image, "sigma": torch.tensor([1.5]), "class": classes, "style": style}
-        yield "denoiser", load(Denoise(), checkpoint).denoiser, inputs
 
 
 def export(net: nn.Module, inputs: dict[str, Tensor], path: Path) -> None:

@@ -9,11 +9,11 @@ from torch import Tensor, nn
 SIDE = 64
 REACH = 8.0  # pixels at which a field is clamped
 CAPITALS, LETTERS = 26, 52  # the first so many classes
-NULL_CLASS = 109  # one past the product's alphabet
-STYLE = 512
+NULL_CLASS = 185  # one past the product's alphabet
+REFERENCES = "HOEASnopvhas"  # the letters that show a font's style
+STYLE = 128
 FLOW = 16
-SPREAD = 0.75  # the deviation of a glyph's ink from the mean of its class
-EMBEDDING = 128
+PAPER = -0.7  # the mean ink of a field
 
 
 def ink(field: Tensor) -> Tensor:
@@ -56,35 +56,38 @@ def low_precision(module: nn.Module, x: Tensor) -> torch.autocast:
 
 
 class Block(nn.Module):
-    """A residual block whose middle is scaled and shifted by an embedding."""
+    """A residual block whose middle is scaled and shifted by an embedding.
 
-    def __init__(self, channels: int) -> None:
+    It has one 3×3 layer and a wide middle, since the built-in engine pays as much to pack a 3×3 layer's input as to
+    multiply it by few filters.
+    """
+
+    def __init__(self, channels: int, middle: int) -> None:
         super().__init__()
-        self.first, self.second = conv(channels, channels), conv(channels, channels)
-        self.scale, self.shift = nn.Linear(EMBEDDING, channels), nn.Linear(EMBEDDING, channels)
-        self.second.weight.data *= 0.3
+        self.first, self.second = conv(channels, middle), nn.Conv2d(middle, channels, 1)
+        self.scale, self.shift = nn.Linear(STYLE, middle), nn.Linear(STYLE, middle)
+        self.second.weight.data *= 0.5
         self.scale.weight.data *= 0.1
         nn.init.ones_(self.scale.bias)
 
     def forward(self, x: Tensor, embedding: Tensor) -> Tensor:
         scale, shift = self.scale(embedding)[:, :, None, None], self.shift(embedding)[:, :, None, None]
-        return x + self.second(F.relu(self.first(F.relu(x)) * scale + shift))
+        return x + self.second(F.relu(self.first(x) * scale + shift))
 
 
 class Encoder(nn.Module):
-    """FANnet's encoder: the style vector of one glyph's ink."""
+    """A font's style, from the ink of its `REFERENCES`. A letter that it lacks is blank."""
 
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            nn.Conv2d(1, 24, 6, 4, 1), nn.SiLU(), stack(24, 48, 48, stride=2), stack(48, 64, 64, stride=2)
+            nn.Conv2d(len(REFERENCES), 48, 4, 4), nn.SiLU(), stack(48, 64, 64, stride=2), stack(64, 64, stride=2)
         )
-        self.head = nn.Sequential(nn.Flatten(), nn.Linear(64 * 16, 64), nn.SiLU(), nn.Linear(64, STYLE))
+        self.head = nn.Sequential(nn.Flatten(), nn.Linear(64 * 16, 128), nn.SiLU(), nn.Linear(128, STYLE))
 
-    def forward(self, x: Tensor) -> Tensor:
-        with low_precision(self, x):
-            style = self.head(self.body(packed(x)))
-        return F.layer_norm(style.float(), (STYLE,))
+    def forward(self, letters: Tensor) -> Tensor:
+        with low_precision(self, letters):
+            return self.head(self.body(packed(letters + 1))).float()
 
 
 class Decoder(nn.Module):
@@ -92,20 +95,21 @@ class Decoder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.classes = nn.Embedding(NULL_CLASS + 1, EMBEDDING)
-        self.style = nn.Sequential(nn.Linear(STYLE, 64), nn.Linear(64, EMBEDDING))
-        self.mixer = nn.Linear(EMBEDDING, EMBEDDING)
-        self.seed = nn.Linear(EMBEDDING, 40 * 16)
-        self.blocks = nn.ModuleList([Block(40), Block(40), Block(32)])
-        self.narrow, self.out = nn.Conv2d(40, 32, 1), conv(32, 16)
+        self.classes = nn.Embedding(NULL_CLASS + 1, STYLE)
+        self.style, self.mixer = nn.Linear(STYLE, STYLE), nn.Linear(STYLE, STYLE)
+        self.seed = nn.Linear(STYLE, 32 * 16)
+        self.blocks = nn.ModuleList([Block(32, 64), Block(32, 64), Block(32, 32)])
+        self.out = conv(32, 16)
 
     def forward(self, classes: Tensor, style: Tensor) -> Tensor:
+        return torch.tanh(self.evidence(classes, style))
+
+    def evidence(self, classes: Tensor, style: Tensor) -> Tensor:
         with low_precision(self, style):
             e = F.silu(self.mixer(F.silu(self.classes(classes) + self.style(style))))
-            x = self.blocks[0](packed(self.seed(e).reshape(-1, 40, 4, 4)), e)
-            x = self.blocks[1](doubled(x), e)
-            x = self.out(F.relu(self.blocks[2](doubled(self.narrow(x)), e)))
-        return torch.tanh(F.pixel_shuffle(x.float(), 4))
+            x = self.blocks[0](packed(self.seed(e).reshape(-1, 32, 4, 4)), e)
+            x = self.out(self.blocks[2](doubled(self.blocks[1](doubled(x), e)), e))
+        return F.pixel_shuffle(x.float(), 4) - 1
 
 
 class Aligner(nn.Module):
@@ -148,43 +152,46 @@ def halfway(a: Tensor, b: Tensor, flow: Tensor, grid: Tensor) -> tuple[Tensor, T
 class Denoiser(nn.Module):
     """Estimates clean ink from ink plus noise of deviation sigma.
 
-    A style vector of zeros is the null style.
+    The source is the same character in another font, which tells the construction. A blank source is none, and a style
+    of zeros is the null style. No layer works above 16×16, where channels are too few for either engine to be quick.
     """
 
-    mean: Tensor
+    WIDTHS = (48, 80, 128)
 
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("mean", torch.zeros(NULL_CLASS + 1, SIDE // 4 * SIDE // 4))
-        self.classes = nn.Embedding(NULL_CLASS + 1, EMBEDDING)
-        self.level = nn.Sequential(nn.Linear(1, 32), nn.SiLU(), nn.Linear(32, EMBEDDING))
-        self.style = nn.Sequential(nn.Linear(STYLE, 64, bias=False), nn.Linear(64, EMBEDDING))
-        self.mixer = nn.Linear(EMBEDDING, EMBEDDING)
-        self.stem, self.out = nn.Conv2d(1, 16, 4, 2, 1), conv(16, 4)
-        self.layout = conv(1, 64)
-        widths = (16, 64, 96, 80)
-        self.downs = nn.ModuleList(conv(a, b, 2) for a, b in zip(widths, widths[1:], strict=False))
-        self.ups = nn.ModuleList([nn.Conv2d(64, 4 * 16, 1), nn.Conv2d(96, 64, 1), nn.Conv2d(80, 96, 1)])
-        self.descent = nn.ModuleList(map(Block, widths[1:]))
-        self.ascent = nn.ModuleList(map(Block, widths[:-1]))
+        fine, middle, coarse = self.WIDTHS
+        self.classes = nn.Embedding(NULL_CLASS + 1, STYLE)
+        self.classes.weight.data *= 0.3
+        self.level = nn.Sequential(nn.Linear(1, 32), nn.SiLU(), nn.Linear(32, STYLE))
+        self.mixer = nn.Linear(STYLE, STYLE)
+        # A font's heights and a letter's stems lie along rows and columns, which convolutions cannot count.
+        self.rows, self.columns = nn.Linear(STYLE, 16 * 16), nn.Linear(STYLE, 16 * 16)
+        self.guides = nn.Conv2d(16, fine, 1)
+        self.stem, self.out = nn.Conv2d(2, fine, 6, 4, 1), conv(fine, 16)
+        self.downs = nn.ModuleList([nn.Conv2d(fine, middle, 2, 2), nn.Conv2d(middle, coarse, 2, 2)])
+        self.ups = nn.ModuleList([nn.Conv2d(middle, 4 * fine, 1), nn.Conv2d(coarse, 4 * middle, 1)])
+        self.descent = nn.ModuleList([Block(fine, 48), Block(middle, 96), Block(coarse, 128)])
+        self.ascent = nn.ModuleList([Block(fine, 80), Block(middle, 112), Block(coarse, 128)])
+        self.again = nn.ModuleList([Block(fine, 48), Block(middle, 96)])
         self.out.weight.data *= 0.1
 
-    def forward(self, x: Tensor, sigma: Tensor, classes: Tensor, style: Tensor) -> Tensor:
-        level = sigma.reshape(-1, 1, 1, 1)
-        deviation = (level * level + SPREAD**2).sqrt()
-        layout = F.embedding(classes, self.mean).reshape(-1, 1, SIDE // 4, SIDE // 4)
-        centred = (x + 0.5) / deviation  # most of a field is paper
-        with low_precision(self, x):
-            e = self.classes(classes) + self.level(sigma.log().reshape(-1, 1)) + self.style(style)
-            e = F.silu(self.mixer(F.silu(e)))
-            skips = [self.stem(packed(centred))]
-            for depth, (down, block) in enumerate(zip(self.downs, self.descent, strict=True)):
-                y = down(skips[-1])
-                skips.append(block(y + self.layout(packed(layout)) if depth == 0 else y, e))
-            y = skips.pop()
-            for depth in (2, 1, 0):
-                y = self.ups[depth](y)
-                y = self.ascent[depth](skips[depth] + (doubled(y) if depth else F.pixel_shuffle(y, 2)), e)
-            y = self.out(y)
+    def forward(self, x: Tensor, sigma: Tensor, classes: Tensor, source: Tensor, style: Tensor) -> Tensor:
         # Ink is 1 or -1 nearly everywhere, and the best estimate of such a value is the tanh of its evidence.
-        return torch.tanh(x / (level * level + 1) + 2 * F.pixel_shuffle(y.float(), 2))
+        return torch.tanh(self.evidence(x, sigma, classes, source, style))
+
+    def evidence(self, x: Tensor, sigma: Tensor, classes: Tensor, source: Tensor, style: Tensor) -> Tensor:
+        variance = (sigma * sigma).reshape(-1, 1, 1, 1)
+        images = torch.cat([(x - PAPER) / (variance + 0.4).sqrt(), source + 1], 1)
+        with low_precision(self, x):
+            e = F.silu(self.mixer(F.silu(self.classes(classes) + self.level(sigma.log().reshape(-1, 1)) + style)))
+            lines = self.rows(e).reshape(-1, 16, 16, 1) + self.columns(e).reshape(-1, 16, 1, 16)
+            skips = [self.descent[0](self.stem(packed(images)) + self.guides(packed(lines)), e)]
+            for depth in (0, 1):
+                skips.append(self.descent[depth + 1](self.downs[depth](skips[-1]), e))
+            y = self.ascent[2](skips[2], e)
+            for depth in (1, 0):
+                y = skips[depth] + F.pixel_shuffle(self.ups[depth](y), 2)
+                y = self.again[depth](self.ascent[depth](y, e), e)
+            y = self.out(y)
+        return x / (variance + 1) + 2 * F.pixel_shuffle(y.float(), 4) - 1

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,16 +10,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from corpus import Corpus, jittered
-from damage import damaged, grafted
+from corpus import Corpus, boxed, jittered, restyled
 from nets import (
     CAPITALS,
     FLOW,
-    LETTERS,
     NULL_CLASS,
     REACH,
+    REFERENCES,
     SIDE,
-    SPREAD,
     Aligner,
     Decoder,
     Denoiser,
@@ -45,25 +42,6 @@ def overlap(a: Tensor, b: Tensor) -> Tensor:
 
 def at_times(chance: float, like: Tensor) -> Tensor:
     return torch.rand(len(like), device=like.device) < chance
-
-
-class Style(Task):
-    """FANnet: draw other characters in the style of a few letters. The product averages over all 52."""
-
-    SEEN = 4
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.encoder, self.decoder = Encoder(), Decoder()
-
-    def loss(self, corpus: Corpus, batch: int) -> tuple[Tensor, Tensor]:
-        fonts = corpus.fonts(corpus.characters(batch // 2))
-        seen = corpus.glyphs(fonts[:, None], corpus.letters(fonts, self.SEEN))
-        style = self.encoder(ink(seen.flatten(0, 1))).unflatten(0, (-1, self.SEEN)).mean(1)
-        characters = torch.multinomial(corpus.weights[fonts], self.SEEN)
-        wanted = ink(corpus.glyphs(fonts[:, None], characters).flatten(0, 1))
-        drawn = self.decoder(characters.flatten(), style.repeat_interleave(self.SEEN, 0))
-        return F.smooth_l1_loss(drawn, wanted), overlap(drawn, wanted)
 
 
 class Align(Task):
@@ -93,49 +71,53 @@ def roughness(flow: Tensor) -> Tensor:
     return torch.stack([s.square().mean() + 2 * s.diff(dim=axis).square().mean() for s, axis in slopes]).sum()
 
 
-class Denoise(Task):
-    """Recover real glyphs from noise and damage, given their class and their font's style."""
+class Draw(Task):
+    """Recover a real glyph from noise, given its class, its font's other letters and another font's form of it.
+
+    FANnet's decoder learns beside it, from the same style vectors.
+    """
+
+    EACH = 2  # glyphs drawn for each font whose style is read
+    LOUDEST = 40.0  # noise that hides the glyph
 
     def __init__(self) -> None:
         super().__init__()
-        self.denoiser = Denoiser()
-        self.styles = torch.empty(0)
-
-    @torch.no_grad()
-    def prepare(self, corpus: Corpus, encoder: Encoder, aligner: Aligner) -> None:
-        """Computes each font's style vector and each class's mean ink."""
-        self.grafted = partial(grafted, aligner=aligner)
-        styles, total = [], torch.zeros_like(self.denoiser.mean[:-1])
-        for font, present in enumerate(corpus.present):
-            inks = ink(corpus.glyphs(torch.tensor(font), torch.arange(NULL_CLASS)))
-            styles.append(encoder(inks[:LETTERS][present[:LETTERS]]).mean(0))
-            total += corpus.weights[font, :, None] * F.avg_pool2d(inks, 4).flatten(1)
-        self.styles = torch.stack(styles)
-        self.denoiser.mean[:-1] = total / corpus.weights.sum(0)[:, None].clamp_min(1e-9)
+        self.encoder, self.denoiser, self.decoder = Encoder(), Denoiser(), Decoder()
 
     def loss(self, corpus: Corpus, batch: int) -> tuple[Tensor, Tensor]:
-        characters = corpus.characters(batch)
-        fonts = corpus.fonts(characters)
-        # Most noise levels are those that blending uses; the tail serves sampling from pure noise.
-        sigma = (0.7 + 1.05 * torch.randn(batch, device=fonts.device)).exp().clamp(0.3, 40)
-        level = sigma[:, None, None, None]
-        # The lowest levels see no damage, or the last step would hedge and leave soft edges.
-        is_damaged = at_times(0.65, fonts) & (sigma > 0.9)
-        fields = jittered(corpus.glyphs(fonts, characters))
-        start = torch.where(is_damaged[:, None, None, None], damaged(fields), fields)
-        # A fixed number, since kernels are compiled for each size of batch.
-        grafts = is_damaged.argsort(descending=True, stable=True)[: (batch + 3) // 4]
-        fields[grafts], others = corpus.pairs(fonts[grafts], characters[grafts])
-        start[grafts] = self.grafted(fields[grafts], others)
-        start, clean = ink(start), ink(fields)
-        unguided = at_times(0.08, fonts)
-        classes = torch.where(unguided | at_times(0.05, fonts), NULL_CLASS, characters)
-        # A little of another font's style, so that the vector is a guide and not a font's name.
-        style = self.styles[fonts].lerp(self.styles[fonts.roll(1)], 0.25 * torch.rand_like(level[:, 0, 0]) ** 2)
-        style = style * ~(unguided | at_times(0.1, fonts))[:, None]
-        estimate = self.denoiser(start + level * torch.randn_like(clean), sigma, classes, style)
-        weight = (level * level + SPREAD**2) / (level * SPREAD) ** 2
-        return (weight * (estimate - clean).square()).mean(), overlap(estimate, clean)
+        fonts = corpus.fonts(corpus.characters(batch // self.EACH))
+        characters = torch.multinomial(corpus.weights[fonts], self.EACH)
+        references = corpus.references.expand(len(fonts), -1)
+        fields = restyled(corpus.glyphs(fonts[:, None], torch.cat([references, characters], 1))[:, :, 0])
+        letters, clean = ink(fields).split([len(REFERENCES), self.EACH], 1)
+        # The style never sees the glyphs to be drawn, and now and then it sees few letters at all.
+        lacks = torch.rand_like(references, dtype=torch.float) < 0.5 * torch.rand_like(letters[:, :1, 0, 0]) ** 2
+        lacks |= (references[:, :, None] == characters[:, None]).any(2)
+        style = self.encoder(letters.masked_fill(lacks[:, :, None, None], -1)).repeat_interleave(self.EACH, 0)
+        fonts, characters = fonts.repeat_interleave(self.EACH), characters.flatten()
+        clean = clean.reshape(-1, 1, SIDE, SIDE)
+
+        source = ink(corpus.glyphs(corpus.likest(fonts, characters), characters))
+        unguided = at_times(0.02, fonts)
+        sourceless = unguided | at_times(0.14, fonts)
+        classes = torch.where(unguided | (~sourceless & at_times(0.2, fonts)), NULL_CLASS, characters)
+        sigma = 0.6 * (20 / 0.6) ** torch.rand(len(fonts), device=fonts.device) ** 0.7
+        sigma = torch.where(at_times(0.45, fonts), self.LOUDEST, sigma)
+        evidence = self.denoiser.evidence(
+            clean + sigma[:, None, None, None] * torch.randn_like(clean),
+            sigma,
+            classes,
+            source.masked_fill(sourceless[:, None, None, None], -1),
+            style * ~(unguided | at_times(0.03, fonts))[:, None],
+        )
+        few = slice(None, None, 4)
+        decoded = self.decoder.evidence(characters[few], style[few].detach())
+        blind = (sigma == self.LOUDEST) & ~sourceless
+        return mismatch(evidence, clean) + 0.25 * mismatch(decoded, clean[few]), overlap(evidence[blind], clean[blind])
+
+
+def mismatch(evidence: Tensor, clean: Tensor) -> Tensor:
+    return F.binary_cross_entropy_with_logits(2 * evidence, (clean + 1) / 2)
 
 
 class Recognise(Task):
@@ -147,12 +129,12 @@ class Recognise(Task):
 
     def loss(self, corpus: Corpus, batch: int) -> tuple[Tensor, Tensor]:
         capitals = torch.randint(CAPITALS, (batch,), device=corpus.fields.device)
-        scores, _ = self.recogniser(ink(jittered(corpus.glyphs(corpus.fonts(capitals), capitals))))
+        scores, _ = self.recogniser(ink(jittered(boxed(corpus.glyphs(corpus.fonts(capitals), capitals)))))
         return F.cross_entropy(scores, capitals), (scores.argmax(1) == capitals).float().mean()
 
 
 T = TypeVar("T", bound=Task)
-TASKS: dict[str, type[Task]] = {"style": Style, "align": Align, "denoise": Denoise, "recognise": Recognise}
+TASKS: dict[str, type[Task]] = {"draw": Draw, "align": Align, "recognise": Recognise}
 
 
 def load(task: T, checkpoint: Path) -> T:

@@ -1,4 +1,4 @@
-"""Trains one network: `python train.py style|align|denoise|recognise FIELDS RUNS --minutes M`.
+"""Trains one task's networks: `python train.py draw|align|recognise FIELDS RUNS --minutes M`.
 
 The learning rate follows the clock, so a run fits its budget on any machine. Running the same
 command again resumes from `RUNS/<task>.pt`; a larger `--minutes` trains on.
@@ -16,12 +16,12 @@ import torch
 
 from corpus import Corpus
 from muon import Optimizer
-from tasks import TASKS, Align, Denoise, Style, T, Task, load
+from tasks import TASKS, T, Task
 
 WARM_UP = 100  # steps
 COOL_DOWN = 0.5  # the share of the run over which the rate falls to nothing
 AVERAGING = 0.995
-SAVE_EVERY = 120  # seconds
+SAVE_EVERY = 240  # seconds
 
 
 def arguments() -> argparse.Namespace:
@@ -33,7 +33,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--stop-after", type=float, default=float("inf"), help="minutes for this call")
     parser.add_argument("--start-from", type=Path, help="a folder of exported models to train further")
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
-    parser.add_argument("--batch", type=int, help="default: 32 on the CPU, 512 on CUDA")
+    parser.add_argument("--batch", type=int, help="default: 64 on the CPU, 512 on CUDA")
     parser.add_argument("--rate", type=float, default=2e-3)
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()
@@ -45,13 +45,6 @@ def start_from(task: T, models: Path) -> T:
         weights = onnx.load(models / f"{name}.onnx").graph.initializer
         net.load_state_dict({w.name: torch.tensor(onnx.numpy_helper.to_array(w)) for w in weights})
     return task
-
-
-def finished(task: T, options: argparse.Namespace) -> T:
-    """A task that another builds on: as these runs trained it, or else as it was exported."""
-    checkpoint = options.runs / f"{type(task).__name__.lower()}.pt"
-    is_exported = options.start_from and not checkpoint.exists()
-    return (start_from(task, options.start_from) if is_exported else load(task, checkpoint)).eval().to(options.device)
 
 
 @torch.no_grad()
@@ -68,11 +61,9 @@ def main() -> None:
     torch.set_num_threads(options.threads)
     torch.set_flush_denormal(True)
     device = torch.device(options.device)
-    batch = options.batch or (32 if device.type == "cpu" else 512)
+    batch = options.batch or (64 if device.type == "cpu" else 512)
     corpus, held_out = (Corpus(options.fields, device, validation) for validation in (False, True))
     task = TASKS[options.task]().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    if isinstance(task, Denoise):
-        task.prepare(corpus, finished(Style(), options).encoder, finished(Align(), options).aligner)
     if options.start_from:
         start_from(task, options.start_from)
     average, optimizer = copy.deepcopy(task).eval(), Optimizer(task)

@@ -101,6 +101,8 @@ impl<'a> Proofs<'a> {
                 font: self.fonts.len(),
                 summary: pair.summary(Some(share)),
                 doubtful: blend.doubtful().into(),
+                remarks:
+                    blend.remarks().iter().map(|(remark, characters)| (remark.reason(), characters.clone())).collect(),
                 command: command.clone(),
                 family: blend.family().into(),
                 file: file.clone(),

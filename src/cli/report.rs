@@ -116,11 +116,17 @@ impl Job<'_> {
             (_, Backend::Builtin) => "builtin",
         };
         let dropped: Vec<&str> = left_out.features.iter().map(String::as_str).collect();
+        let limited: Vec<_> = blend.limited().iter().map(|limited| limited.name()).collect();
+        let remarks = |is_damage: bool| -> serde_json::Map<_, _> {
+            let found = blend.remarks().iter().filter(|(remark, _)| remark.is_damage() == is_damage);
+            found.map(|(remark, characters)| (remark.name().into(), characters.as_str().into())).collect()
+        };
         if common.json {
             let details = json!({
                 "family": blend.family(), "style": blend.style(), "engine": engine, "characters": blend.characters().count(),
                 "seconds": { "blend": times[0].as_secs_f64(), "write": times[1].as_secs_f64() },
-                "worth_a_look": blend.doubtful(), "left_out": String::from_iter(&left_out.unshared),
+                "worth_a_look": blend.doubtful(), "damaged": remarks(true), "taken_whole": remarks(false), "limited": limited,
+                "left_out": String::from_iter(&left_out.unshared),
                 "from_one_parent": String::from_iter(&left_out.borrowed), "scripts_left_out": left_out.scripts,
                 "features_dropped": dropped, "licences_to_check": blend.licences_to_check(),
                 "reserved_names": blend.reserved_names(),
@@ -141,14 +147,19 @@ impl Job<'_> {
         )];
         let mut note =
             |label: &str, text: String| lines.extend((!text.is_empty()).then(|| format!("  {label}: {text}")));
-        note("Worth a look", listed(blend.doubtful().chars()));
+        for (remark, characters) in blend.remarks().iter().filter(|(remark, _)| remark.is_damage()) {
+            note(&format!("Worth a look ({})", remark.reason()), listed(characters.chars()));
+        }
+        note("Stopped short, to keep the letters sound", limited.join(", "));
         note("Corrected", shortened(blend.corrected().used.clone()));
         note("Corrections of glyphs that it lacks", shortened(blend.corrected().unused.clone()));
         if in_full {
             let engine = if self.method == Method::Geometric { "no model".into() } else { backend.to_string() };
             let (count, seconds) = (blend.characters().count(), (times[0] + times[1]).as_secs_f64());
             note("Drawn", format!("{count} characters in {seconds:.1} s, by the {} method with {engine}", self.method));
-            note("Refitted from the one parent that has them", listed(left_out.borrowed.iter().copied()));
+            for (remark, characters) in blend.remarks().iter().filter(|(remark, _)| !remark.is_damage()) {
+                note(&format!("Built as in one parent ({})", remark.reason()), listed(characters.chars()));
+            }
             note("Left out, since a parent lacks them", listed(left_out.unshared.iter().copied()));
             note("Left out, since they need shaping", Vec::from_iter(left_out.scripts.iter().copied()).join(", "));
             note("Features dropped", dropped.join(" "));

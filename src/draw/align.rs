@@ -5,7 +5,7 @@ use kurbo::{Point, Vec2};
 use crate::engine::{Engine, Input, Model};
 use crate::error::Result;
 use crate::geometry::Outline;
-use crate::raster::{Field, SIDE, bilinear};
+use crate::geometry::{Field, SIDE, bilinear};
 
 /// Cells along each side of a flow.
 const CELLS: usize = 16;
@@ -36,10 +36,6 @@ impl Flow {
             flows = engine.run(Model::Aligner, pairs.len(), &inputs, size)?;
         }
         Ok(flows.chunks(size).map(|flow| Self(flow.to_vec())).collect())
-    }
-
-    pub fn is_zero(&self) -> bool {
-        self.0.iter().all(|shift| *shift == 0.0)
     }
 
     /// The shift at a half-way point.

@@ -1,70 +1,128 @@
-//! Draws the in-between of each glyph as an image: align, sketch, then denoise.
+//! The models' part: they draw one parent's letter in the blend's style, and judge what geometry has built.
 
 mod align;
+pub mod canvas;
 mod critic;
 mod sampler;
 mod sketch;
 mod style;
 
-use kurbo::Point;
+use kurbo::Affine;
 
 pub use align::Flow;
-pub use critic::{oddness, rejects};
+pub use critic::{flaws, oddness};
 pub use style::Style;
 
+use crate::correspond::Glyphs;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::frame::Frame;
-use crate::geometry::{Outline, mix, mix_boxes, onto};
+use crate::geometry::{Field, Outline, SIDE};
 use crate::options::{Method, Options};
-use crate::raster::Field;
 use crate::source::Measures;
+use canvas::{on_canvas, to_canvas};
 use sampler::Sampler;
-use sketch::Sketch;
 
 /// The characters that the models know, in the order of their classes. Any other has the null class.
 pub const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789\
-                            !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~ÆæßØøÞþÐðŒœ£€§ı";
-const NULL_CLASS: i32 = 109;
-/// Strokes thinner than this, in pixels, drown in noise or fall between pixels; they are drawn bolder.
-const THINNEST: f64 = 2.2;
+                            !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~ÆæßØøÞþÐðŒœ£€§ı\
+                            ΓΔΘΛΞΠΣΦΨΩαβγδεζηθικλμνξπρςστυφχψω\
+                            БДЖЗИЛУФЦЧШЩЪЫЬЭЮЯбвгджзиклмнптфцчшщъыьэюя";
+const NULL_CLASS: i32 = 185;
 /// The most by which a drawing's edge is moved to restore its weight, in pixels.
 const MAX_INSET: f64 = 2.5;
+/// Strokes thinner than this, in pixels, fall between pixels, and are traced bolder by at most the second figure a side.
+const THINNEST: (f64, f64) = (2.0, 0.6);
+/// A glyph smaller than this either way, in pixels, is a stroke or a dot, and has no proportions to draw.
+const SMALLEST: f64 = 12.0;
 
-/// One glyph to draw.
+/// One glyph to draw or to judge.
 pub struct Subject<'a> {
-    pub character: Option<char>,
-    /// Upright, in units.
-    pub parents: &'a [Outline; 2],
-    pub frame: &'a Frame,
-    pub flow: &'a Flow,
-    /// An outline to start from in place of the cross-fade, so that diffusion redraws one construction.
-    pub draft: Option<&'a Outline>,
+    /// The parent whose construction it has comes first.
+    pub glyphs: &'a Glyphs<'a>,
+    /// What geometry has made of it.
+    pub draft: &'a Outline,
+    /// Which of the pair the first of `glyphs` is, and its share.
+    pub side: usize,
+    pub share: f64,
+    pub seed: u64,
+    /// Whether the draft is one parent's letter, which the drawing need not keep to.
+    pub is_whole: bool,
 }
 
-impl Subject<'_> {
-    /// The pixels that each side of a stroke must gain for the models to see it.
-    fn bolder(&self, measures: &Measures) -> f64 {
-        (THINNEST - measures.stem.min(measures.bar) / self.frame.pixel()).max(0.0) / 2.0
+impl<'a> Subject<'a> {
+    pub fn new(glyphs: &'a Glyphs<'a>, draft: &'a Outline, side: usize, share: f64, seed: u64) -> Self {
+        Self { glyphs, draft, side, share, seed, is_whole: false }
+    }
+
+    fn class(&self) -> i32 {
+        ALPHABET.chars().position(|c| Some(c) == self.glyphs.character).map_or(NULL_CLASS, |class| class as i32)
+    }
+
+    fn measures(&self) -> Measures {
+        Measures::mix(
+            &self.glyphs.fonts[0].proportions.measures,
+            &self.glyphs.fonts[1].proportions.measures,
+            self.share,
+        )
+    }
+
+    /// One parent's glyph on its own canvas.
+    fn parent(&self, which: usize) -> Field {
+        on_canvas(self.glyphs.outlines[which], &self.glyphs.fonts[which].proportions.measures)
+    }
+
+    fn start(&self) -> Field {
+        on_canvas(self.draft, &self.measures())
     }
 }
 
-fn class(character: Option<char>) -> i32 {
-    ALPHABET.chars().position(|c| Some(c) == character).map_or(NULL_CLASS, |class| class as i32)
+/// The box of the first parent's glyph on its canvas.
+fn extent(glyphs: &Glyphs) -> kurbo::Rect {
+    let bounds = glyphs.outlines[0].bounds();
+    to_canvas(&glyphs.fonts[0].proportions.measures, bounds.center().x).transform_rect_bbox(bounds)
 }
 
-/// An in-between glyph in the pixels of its frame.
+/// Whether a glyph is a character that fits the canvas, but for the tip of a tail.
+pub fn can_draw(glyphs: &Glyphs) -> bool {
+    const BLEED: f64 = 4.0;
+    let canvas = kurbo::Rect::new(0.0, 0.0, SIDE as f64, SIDE as f64);
+    glyphs.character.is_some() && canvas.inflate(BLEED, BLEED).contains_rect(extent(glyphs))
+}
+
+/// Whether it is large enough for a drawing to say how it should be laid out.
+pub fn has_proportions(glyphs: &Glyphs) -> bool {
+    extent(glyphs).size().min_side() > SMALLEST
+}
+
+/// An in-between glyph as an image.
+#[derive(Clone)]
 pub struct Drawing {
     /// Positive in the ink, and a distance within a pixel of the edge.
     pub field: Field,
-    /// How far inside the field's zero the true edge lies, in pixels.
-    pub inset: f64,
+    /// From upright units to its pixels.
+    pub to_field: Affine,
+    /// Whether it is to be traced at the weight that it has, and not at its draft's.
+    is_raw: bool,
 }
 
 impl Drawing {
+    pub fn new(field: Field, to_field: Affine) -> Self {
+        Self { field, to_field, is_raw: false }
+    }
+
     /// The image as grey levels, black ink on white.
     pub fn grey(&self) -> Vec<u8> {
         self.field.ink().map(|ink| ((1.0 - ink) * 127.5).round() as u8).collect()
+    }
+
+    /// Its own edge as an upright outline, at the weight of a draft whose thin strokes are so thick.
+    pub fn traced(&self, draft: &Outline, thin: f64) -> Outline {
+        let scale = self.to_field.determinant().abs().sqrt();
+        let bolder = if self.is_raw { 0.0 } else { ((THINNEST.0 - thin * scale) / 2.0).clamp(0.0, THINNEST.1) };
+        let field = self.field.clone().grown(bolder);
+        let surplus = field.edges().outline().weight() - draft.weight() * scale;
+        let depth = if self.is_raw { 0.0 } else { (surplus / 2.0).clamp(-MAX_INSET, MAX_INSET) };
+        crate::geometry::trace(&field, depth).transformed(self.to_field.inverse())
     }
 }
 
@@ -74,46 +132,31 @@ pub struct Models<'a> {
     pub styles: &'a [Style; 2],
 }
 
-/// Draws each subject with `share` of the first parent. Without models the drawing is the sketch.
-pub fn draw(
-    subjects: &[Subject],
-    share: f64,
-    measures: &Measures,
-    options: &Options,
-    models: Option<&Models>,
-) -> Result<Vec<Drawing>> {
-    let bolder = |subject: &Subject| if options.as_published { 0.0 } else { subject.bolder(measures) };
-    let max_inset = if options.as_published { 0.0 } else { MAX_INSET };
-    let placed: Vec<_> = subjects.iter().map(|subject| subject.frame.place(subject.parents)).collect();
-    let start = |subject: &Subject| Some(subject.draft?.transformed(subject.frame.to_field(share)));
-    let starts: Vec<_> = subjects.iter().map(start).collect();
-    let sketches: Vec<_> = (0..subjects.len())
-        .map(|at| Sketch::new(&placed[at], subjects[at].flow, starts[at].as_ref(), share, bolder(&subjects[at])))
-        .collect();
-    let classes: Vec<_> = subjects.iter().map(|subject| class(subject.character)).collect();
-    let fields = match (models, options.method) {
-        (Some(models), Method::Fannet) => {
-            let decoded = style::decode(models.engine, &classes, &Style::mix(models.styles, share))?;
-            let boxed = decoded.iter().zip(sketches).enumerate().map(|(at, (field, sketch))| {
-                // The decoder draws from the class alone, so it has nothing for a character that it does not know.
-                (classes[at] != NULL_CLASS).then(|| boxed(field, &placed[at], share)).flatten().unwrap_or(sketch.field)
-            });
-            boxed.collect()
-        }
-        (Some(models), _) => Sampler { models, options, share }.redraw(&sketches, &classes)?,
-        (None, _) => sketches.into_iter().map(|sketch| sketch.field).collect(),
-    };
-    let weighed = fields.into_iter().zip(placed.iter().zip(&starts)).map(|(field, ([a, b], start)): (Field, _)| {
-        let wanted = start.as_ref().map_or_else(|| mix(a.weight(), b.weight(), share), Outline::weight).abs();
-        let inset = ((field.edges().outline().weight() - wanted) / 2.0).clamp(-max_inset, max_inset);
-        Drawing { field, inset }
-    });
-    Ok(weighed.collect())
+impl Models<'_> {
+    /// The style with a share of a subject's first parent.
+    fn style(&self, subject: &Subject, share: f64) -> Style {
+        Style::mix([&self.styles[subject.side], &self.styles[1 - subject.side]], share)
+    }
 }
 
-/// A field that was drawn in a frame of its own, stretched to the ink box between the parents'.
-fn boxed(field: &Field, parents: &[Outline; 2], share: f64) -> Option<Field> {
-    let drawn = Some(field.edges().outline()).filter(|outline| !outline.is_empty())?;
-    let back = onto(mix_boxes(parents.each_ref().map(Outline::bounds), share), drawn.bounds());
-    Some(Field::from_fn(|point: Point| field.at(back * point)))
+/// Draws each subject. Without models the drawing is the sketch.
+pub fn draw(subjects: &[Subject], options: &Options, engine: &Engine, models: Option<&Models>) -> Result<Vec<Drawing>> {
+    let Some(models) = models else {
+        return sketch::sketches(subjects, (options.method == Method::Sketch).then_some(engine));
+    };
+    let fields = match options.method {
+        Method::Fannet => {
+            // The decoder draws from the class alone, so it has nothing for a character that it does not know.
+            let decoded = subjects.iter().zip(style::decode(models, subjects)?);
+            decoded
+                .map(|(subject, field)| if subject.class() == NULL_CLASS { subject.start() } else { field })
+                .collect()
+        }
+        _ => Sampler { models, options }.sample(subjects)?,
+    };
+    let drawing = |(subject, field): (&Subject, Field)| {
+        let to_field = to_canvas(&subject.measures(), subject.draft.bounds().center().x);
+        Drawing { is_raw: options.as_published, ..Drawing::new(field, to_field) }
+    };
+    Ok(subjects.iter().zip(fields).map(drawing).collect())
 }

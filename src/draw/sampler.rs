@@ -1,4 +1,4 @@
-//! Deterministic diffusion sampling (DDIM) from a noised draft or from pure noise, by the paper's three approaches.
+//! Deterministic diffusion sampling (DDIM), by the paper's three approaches.
 //!
 //! The denoiser estimates clean ink. That is linear in the noise estimate, so blending or guiding
 //! estimates here is the same as the paper's blending and guiding of noise.
@@ -7,106 +7,152 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
 use rand_distr::{Distribution, StandardNormal};
 
-use super::sketch::Sketch;
 use super::style::{self, Style};
-use super::{Models, NULL_CLASS};
+use super::{Models, NULL_CLASS, Subject};
 use crate::engine::{Engine, Input, Model};
 use crate::error::Result;
+use crate::geometry::{AREA, Field, REACH, SIDE};
 use crate::options::{Method, Options};
-use crate::raster::{AREA, Field, SIDE};
 
 /// Noise levels, as deviations on ink from -1 to 1.
+#[derive(Clone, Copy)]
 struct Schedule {
     first: f32,
     last: f32,
-    /// The share of the first level that is really added; the rest stands for the start's own errors.
+    /// The share of the first level that is really added. Less gives likelier letters.
     noise: f32,
 }
 
-const FROM_DRAFT: Schedule = Schedule { first: 4.0, last: 0.6, noise: 0.5 };
-/// Style tells only at high noise: from lower down, blending two predictions would repeat blending two styles.
-const FROM_DEEPER: Schedule = Schedule { first: 10.0, noise: 0.7, ..FROM_DRAFT };
+/// For a letter in another style: noise that hides the start.
+const ANEW: Schedule = Schedule { first: 40.0, last: 1.5, noise: 0.5 };
+/// For a start that is nearly right.
+const FROM_DRAFT: Schedule = Schedule { first: 3.0, last: 0.6, noise: 0.5 };
+const FROM_UNION: Schedule = Schedule { first: 6.0, ..FROM_DRAFT };
 /// All the levels that the denoiser was trained on.
-const FROM_NOISE: Schedule = Schedule { first: 40.0, last: 0.3, noise: 1.0 };
-/// The paper starts half-way through a cosine schedule, where noise and signal are equal.
-const FROM_UNION: Schedule = Schedule { first: 1.0, ..FROM_NOISE };
+const PUBLISHED: Schedule = Schedule { first: 40.0, last: 0.6, noise: 1.0 };
+/// The paper's union starts half-way through a cosine schedule, where noise and signal are equal.
+const PUBLISHED_UNION: Schedule = Schedule { first: 1.0, ..PUBLISHED };
 /// The mean ink of a field, most of which is paper.
-const BLANK: f32 = -0.5;
+const PAPER: f32 = -0.7;
+
+/// What the denoiser is told of each glyph, beside its noisy ink.
+pub struct Conditions {
+    classes: Vec<i32>,
+    sources: Vec<f32>,
+    styles: Vec<f32>,
+}
+
+impl Conditions {
+    pub fn new(subjects: &[Subject], style: impl Fn(&Subject) -> Style) -> Self {
+        Self {
+            classes: subjects.iter().map(Subject::class).collect(),
+            sources: subjects.iter().flat_map(|subject| subject.parent(0).ink().collect::<Vec<_>>()).collect(),
+            styles: subjects.iter().flat_map(|subject| style(subject).0).collect(),
+        }
+    }
+
+    pub fn without_sources(self) -> Self {
+        Self { sources: Self::none(self.classes.len()).sources, ..self }
+    }
+
+    fn none(count: usize) -> Self {
+        Self {
+            classes: vec![NULL_CLASS; count],
+            sources: vec![-1.0; count * AREA],
+            styles: vec![0.0; count * style::SIZE],
+        }
+    }
+
+    /// The model's estimate of the clean ink of each glyph in `x`.
+    pub fn denoise(&self, engine: &Engine, x: &[f32], sigmas: &[f32]) -> Result<Vec<f32>> {
+        let inputs = [
+            Input::floats("x", &[1, SIDE, SIDE], x),
+            Input::floats("sigma", &[], sigmas),
+            Input::classes(&self.classes),
+            Input::floats("source", &[1, SIDE, SIDE], &self.sources),
+            Input::floats("style", &[style::SIZE], &self.styles),
+        ];
+        engine.run(Model::Denoiser, self.classes.len(), &inputs, AREA)
+    }
+}
 
 pub struct Sampler<'a> {
     pub models: &'a Models<'a>,
     pub options: &'a Options,
-    pub share: f64,
 }
 
 impl Sampler<'_> {
-    /// The ink of each glyph, redrawn wherever its parents disagree.
-    pub fn redraw(&self, sketches: &[Sketch], classes: &[i32]) -> Result<Vec<Field>> {
-        let Options { method, as_published, seed, steps, .. } = *self.options;
-        // The model has its full say half-way and none at the parents.
-        let say = if as_published { 1.0 } else { (4.0 * self.share * (1.0 - self.share)) as f32 };
-        let sketch: Vec<f32> = sketches.iter().flat_map(|sketch| sketch.field.ink()).collect();
-        let trust: Vec<f32> = match as_published {
-            true => vec![0.0; sketch.len()],
-            false => sketches.iter().flat_map(Sketch::trust).map(|trust| 1.0 - say * (1.0 - trust)).collect(),
+    /// The ink of each glyph.
+    pub fn sample(&self, subjects: &[Subject]) -> Result<Vec<Field>> {
+        let Options { method, as_published, steps, guidance, .. } = *self.options;
+        let conditions = |style: &dyn Fn(&Subject) -> Style| {
+            let conditions = Conditions::new(subjects, style);
+            if as_published { conditions.without_sources() } else { conditions }
         };
-        let union = || sketches.iter().flat_map(|sketch| sketch.union().ink().collect::<Vec<_>>()).collect();
-        let (mut x, schedule): (Vec<f32>, _) = match (method, as_published) {
-            (Method::Image, true) => (union(), FROM_UNION),
-            (Method::Image, false) => (union(), FROM_DRAFT),
-            (_, true) => (vec![BLANK; sketch.len()], FROM_NOISE),
-            (Method::Noise, false) => (sketch.clone(), FROM_DEEPER),
-            (_, false) => (sketch.clone(), FROM_DRAFT),
+        let (own, other) = match method {
+            Method::Noise => {
+                (conditions(&|s| self.models.style(s, 1.0)), Some(conditions(&|s| self.models.style(s, 0.0))))
+            }
+            Method::Image => (conditions(&|_| Style::default()), None),
+            _ => (conditions(&|s| self.models.style(s, s.share)), None),
         };
-        // One noise image for every glyph and λ, so that letters match and sweeps do not flicker.
-        let noise: Vec<f32> = StandardNormal.sample_iter(ChaCha8Rng::seed_from_u64(seed)).take(AREA).collect();
-        x.iter_mut()
-            .zip(noise.iter().cycle())
-            .for_each(|(x, noise)| *x += say * schedule.noise * schedule.first * noise);
-        let sigma = |step: u32| match step {
-            _ if step == steps => 0.0,
-            _ => schedule.first * (schedule.last / schedule.first).powf(step as f32 / (steps - 1).max(1) as f32),
+        let (starts, schedules): (Vec<_>, Vec<_>) = subjects.iter().map(|subject| self.start(subject)).unzip();
+        let mut x = starts.concat();
+        let sigmas = |step: u32| -> Vec<f32> {
+            let level = |s: &Schedule| s.first * (s.last / s.first).powf(step as f32 / (steps - 1).max(1) as f32);
+            schedules.iter().map(|schedule| if step == steps { 0.0 } else { level(schedule) }).collect()
         };
         for step in 0..steps {
-            let estimate = self.guided(&x, sigma(step), classes)?;
-            let kept = sigma(step + 1) / sigma(step);
-            for (((x, estimate), sketch), trust) in x.iter_mut().zip(estimate).zip(&sketch).zip(&trust) {
-                let clean = estimate + trust * (sketch - estimate);
-                *x = clean + kept * (*x - clean);
+            let (now, next) = (sigmas(step), sigmas(step + 1));
+            let mut estimate = own.denoise(self.models.engine, &x, &now)?;
+            if let Some(other) = &other {
+                mix_in(&mut estimate, &other.denoise(self.models.engine, &x, &now)?, |at| subjects[at].share as f32);
+            }
+            if guidance != 1.0 {
+                mix_in(&mut estimate, &Conditions::none(subjects.len()).denoise(self.models.engine, &x, &now)?, |_| {
+                    guidance
+                });
+            }
+            for (at, (x, clean)) in x.iter_mut().zip(estimate).enumerate() {
+                *x = clean + next[at / AREA] / now[at / AREA] * (*x - clean);
             }
         }
         Ok(x.chunks(AREA).map(|ink| Field(ink.to_vec())).collect())
     }
 
-    fn guided(&self, x: &[f32], sigma: f32, classes: &[i32]) -> Result<Vec<f32>> {
-        let Models { engine, styles } = *self.models;
-        let styled = |style: &Style| denoise(engine, x, sigma, classes, style);
-        let estimate = match self.options.method {
-            Method::Noise => mixed(styled(&styles[0])?, &styled(&styles[1])?, self.share as f32),
-            Method::Image => styled(&Style::default())?,
-            _ => styled(&Style::mix(styles, self.share))?,
+    /// The noisy ink from which a glyph starts.
+    fn start(&self, subject: &Subject) -> (Vec<f32>, Schedule) {
+        let (field, schedule) = match (self.options.method, self.options.as_published) {
+            (Method::Image, true) => (union(subject), PUBLISHED_UNION),
+            (Method::Image, false) => {
+                (if subject.glyphs.is_lone { subject.start() } else { union(subject) }, FROM_UNION)
+            }
+            (_, true) => (Field(vec![PAPER; AREA]), PUBLISHED),
+            (_, false) => (subject.start(), if subject.is_whole { ANEW } else { FROM_DRAFT }),
         };
-        if self.options.guidance == 1.0 {
-            return Ok(estimate);
-        }
-        let unguided = denoise(engine, x, sigma, &vec![NULL_CLASS; classes.len()], &Style::default())?;
-        Ok(mixed(estimate, &unguided, self.options.guidance))
+        // One noise image for every glyph and λ, so that letters match and sweeps do not flicker.
+        let noise = StandardNormal.sample_iter(ChaCha8Rng::seed_from_u64(subject.seed));
+        (
+            field
+                .ink()
+                .zip(noise)
+                .map(|(ink, noise): (f32, f32)| ink + schedule.noise * schedule.first * noise)
+                .collect(),
+            schedule,
+        )
     }
 }
 
-/// The model's estimate of the clean ink of each glyph in `x`.
-pub fn denoise(engine: &Engine, x: &[f32], sigma: f32, classes: &[i32], style: &Style) -> Result<Vec<f32>> {
-    let (sigmas, styles) = (vec![sigma; classes.len()], style.0.repeat(classes.len()));
-    let inputs = [
-        Input::floats("x", &[1, SIDE, SIDE], x),
-        Input::floats("sigma", &[], &sigmas),
-        Input::classes(classes),
-        Input::floats("style", &[style::SIZE], &styles),
-    ];
-    engine.run(Model::Denoiser, classes.len(), &inputs, AREA)
+/// The OR of both parents' inks. Away from the middle, the lesser parent wears away.
+fn union(subject: &Subject) -> Field {
+    let wear = |share: f64| REACH * (1.0 - 2.0 * share).max(0.0) as f32;
+    let (a, b) = (subject.parent(0), subject.parent(1));
+    Field(a.0.iter().zip(&b.0).map(|(a, b)| (a - wear(subject.share)).max(b - wear(1.0 - subject.share))).collect())
 }
 
-fn mixed(mut a: Vec<f32>, b: &[f32], share: f32) -> Vec<f32> {
-    a.iter_mut().zip(b).for_each(|(a, b)| *a = (b + (*a - b) * share).clamp(-1.0, 1.0));
-    a
+/// Gives each glyph of `a` its share, and `b` the rest.
+fn mix_in(a: &mut [f32], b: &[f32], share: impl Fn(usize) -> f32) {
+    for (at, (a, b)) in a.iter_mut().zip(b).enumerate() {
+        *a = (b + (*a - b) * share(at / AREA)).clamp(-1.0, 1.0);
+    }
 }

@@ -6,7 +6,7 @@ use ort::session::SessionInputValue;
 use ort::value::TensorRef;
 
 use super::{Input, Session, Values};
-use crate::raster::{AREA, SIDE};
+use crate::geometry::{AREA, SIDE};
 
 struct Runtime(ort::session::Session);
 
@@ -28,7 +28,7 @@ pub fn session(bytes: &[u8], cuda: bool) -> Result<Box<dyn Session>, String> {
 
 /// Runs the encoder once: cuDNN loads only at the first convolution.
 pub fn try_cuda(encoder: &[u8]) -> Result<(), String> {
-    session(encoder, true)?.run(1, &[Input::floats("ink", &[1, SIDE, SIDE], &[0.0; AREA])]).map(drop)
+    session(encoder, true)?.run(1, &[Input::floats("letters", &[12, SIDE, SIDE], &[0.0; 12 * AREA])]).map(drop)
 }
 
 impl Session for Runtime {

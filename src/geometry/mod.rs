@@ -1,17 +1,32 @@
 //! Closed cubic outlines and what can be measured on them. Knows nothing of fonts.
 
+mod deform;
+mod edges;
+mod field;
 mod fitting;
+mod knots;
 mod least_squares;
 mod outline;
 mod overlap;
 mod polygon;
+mod spline;
+mod strokes;
 #[cfg(test)]
 mod tests;
+mod trace;
+mod track;
 
+pub use deform::Deformation;
+pub use field::{AREA, Field, REACH, SIDE, bilinear, blurred};
 pub use fitting::fit_cubic;
+pub use knots::Knots;
 pub use least_squares::LeastSquares;
 pub use outline::{Contour, Outline, Segment};
 pub use polygon::Polygons;
+pub use spline::{Spline, redraw, smooth_join};
+pub use strokes::{Probe, Spot, narrows, probes, probes_where};
+pub use trace::trace;
+pub use track::{Feature, Knot, Track, tidied};
 
 use kurbo::{Affine, Rect, Vec2};
 

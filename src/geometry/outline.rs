@@ -5,12 +5,14 @@ use kurbo::{
     Rect, Vec2,
 };
 
-use super::{fit_cubic, mix, unit};
+use super::{fit_cubic, mix, turn, unit};
 
 /// Segments shorter than this, in units, are repeated points.
 const DEGENERATE: f64 = 0.05;
 /// A curve whose handles lie this close to its chord, in units, is a line.
 const FLAT: f64 = 0.3;
+/// One whose handles stay within this share of its length from its chord reads as straight.
+const FLARE: f64 = 0.02;
 /// Steps in which a curve is sampled to be lengthened.
 const SAMPLES: u32 = 12;
 
@@ -55,6 +57,39 @@ impl Segment {
         } else {
             Self { curve: CubicBez::new(start, b + (start - a), c + (end - d), end), is_line: false }
         }
+    }
+
+    pub fn reversed(&self) -> Self {
+        let [a, b, c, d] = self.points();
+        Self { curve: CubicBez::new(d, c, b, a), ..*self }
+    }
+
+    /// With `share` of this segment and the rest of `other`.
+    pub fn mix(&self, other: &Self, share: f64) -> Self {
+        let [p0, p1, p2, p3] = std::array::from_fn(|at| other.points()[at].lerp(self.points()[at], share));
+        Self { curve: CubicBez::new(p0, p1, p2, p3), is_line: self.is_line && other.is_line }
+    }
+
+    pub fn chord(&self) -> Vec2 {
+        self.curve.p3 - self.curve.p0
+    }
+
+    /// Whether it has shrunk to a point.
+    pub fn is_empty(&self) -> bool {
+        self.length() < 1e-6
+    }
+
+    /// How far it turns from end to end, in radians, to the left.
+    pub fn bend(&self) -> f64 {
+        turn(self.tangent(0.0), self.tangent(0.5)) + turn(self.tangent(0.5), self.tangent(1.0))
+    }
+
+    /// Whether it reads as straight, as the side of a slightly flared stem does.
+    pub fn is_flat(&self) -> bool {
+        let [start, first, second, _] = self.points();
+        let is_near =
+            |handle: Point| (handle - start).cross(self.chord()).abs() < FLARE * self.chord().length_squared();
+        self.is_line || is_near(first) && is_near(second)
     }
 
     /// The unit tangent, also where a handle is retracted.
@@ -126,8 +161,24 @@ impl Contour {
     }
 
     pub fn reversed(&self) -> Self {
-        let back = |s: &Segment| Segment { curve: CubicBez::new(s.curve.p3, s.curve.p2, s.curve.p1, s.curve.p0), ..*s };
-        Self { segments: self.segments.iter().rev().map(back).collect() }
+        Self { segments: self.segments.iter().rev().map(Segment::reversed).collect() }
+    }
+
+    /// The segment of any index, round and round.
+    pub fn segment(&self, index: usize) -> &Segment {
+        &self.segments[index % self.segments.len()]
+    }
+
+    /// The segment that ends at a node.
+    pub fn before(&self, node: usize) -> &Segment {
+        self.segment(node + self.segments.len() - 1)
+    }
+
+    /// The way between two times, which are a segment's index plus the parameter within it, round and round.
+    pub fn way(&self, from: f64, to: f64) -> impl Iterator<Item = Segment> {
+        let each = move |index: usize| (index, (from - index as f64).max(0.0), (to - index as f64).min(1.0));
+        let parts = (from as usize..to.ceil() as usize).map(each).filter(|(_, from, to)| to - from > 1e-9);
+        parts.map(|(index, from, to)| self.segment(index).part(from, to))
     }
 
     /// A polygon that stays within `tolerance` of the contour.

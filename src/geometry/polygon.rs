@@ -72,9 +72,18 @@ impl Polygons {
     /// The distance from `origin` along the unit vector `direction` to where the ray next leaves
     /// the ink, and the unit tangent of the edge there.
     pub fn exit(&self, origin: Point, direction: Vec2) -> Option<(f64, Vec2)> {
+        self.crossing(origin, direction, 1.0)
+    }
+
+    /// The distance to where such a ray next enters the ink.
+    pub fn entry(&self, origin: Point, direction: Vec2) -> f64 {
+        self.crossing(origin, direction, -1.0).map_or(f64::INFINITY, |found| found.0)
+    }
+
+    fn crossing(&self, origin: Point, direction: Vec2, sign: f64) -> Option<(f64, Vec2)> {
         let mut nearest: Option<(f64, Vec2)> = None;
         for Line { p0, p1 } in self.edges() {
-            let (from, to) = (direction.cross(p0 - origin), direction.cross(p1 - origin));
+            let (from, to) = (sign * direction.cross(p0 - origin), sign * direction.cross(p1 - origin));
             if from <= 0.0 && to > 0.0 {
                 let distance = direction.dot(p0.lerp(p1, from / (from - to)) - origin);
                 if distance > 0.0 && nearest.is_none_or(|(least, _)| distance < least) {

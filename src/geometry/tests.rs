@@ -4,7 +4,7 @@ use rand_chacha::rand_core::SeedableRng;
 use rand_distr::{Distribution, Uniform};
 
 use super::*;
-use crate::raster::Field;
+use crate::geometry::Field;
 
 fn numbers(seed: u64, most: f64) -> impl FnMut() -> f64 {
     let (mut random, range) = (ChaCha8Rng::seed_from_u64(seed), Uniform::new(0.0, most).unwrap());

@@ -90,7 +90,10 @@ fn quadratic(masters: &[&Outline]) -> Vec<Contours> {
         for at in 0..contours[0].segments.len() {
             let curves: Vec<CubicBez> = contours.iter().map(|contour| contour.segments[at].curve).collect();
             let is_line = contours.iter().all(|contour| contour.segments[at].is_line);
-            let splines = (!is_line).then(|| cubics_to_quadratic_splines(&curves, TOLERANCE)).flatten();
+            // The same error shows more on a short curve.
+            let longest = contours.iter().map(|contour| contour.segments[at].length()).fold(0.0, f64::max);
+            let tolerance = TOLERANCE * (longest / 400.0).clamp(0.3, 1.0);
+            let splines = (!is_line).then(|| cubics_to_quadratic_splines(&curves, tolerance)).flatten();
             for (master, points) in points.iter_mut().enumerate() {
                 points.push(rounded(curves[master].p0, true));
                 if let Some([_, controls @ .., _]) = splines.as_ref().map(|splines| splines[master].points()) {

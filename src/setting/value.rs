@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Kind;
-use crate::options::SHARES;
+use crate::design::{Mix, SHARES};
 
 /// A value with a text from which it can be read back.
 pub trait Value: Sized {
@@ -70,6 +70,7 @@ pub(crate) use choices;
 from_str!(u32, Kind::Number);
 from_str!(u64, Kind::Number);
 from_str!(f32, Kind::Number);
+from_str!(Mix, Kind::Text("TRAITS"));
 from_str!(String, Kind::Text("NAME"));
 
 impl Value for bool {

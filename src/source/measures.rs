@@ -57,7 +57,7 @@ impl Measures {
         let cap_height = height("ABCDEFGHIKLMNOPRSTUVWXYZ", top).or(ascender).unwrap_or(0.7 * EM);
         let baseline = height("BDEFHILPThimnrxz", bottom).unwrap_or(0.0);
         let slant = slant(&outlines(STEMMED));
-        let thickness = |set, upright| thickness(&outlines(set), slant, upright).unwrap_or(0.08 * EM);
+        let thickness = |set, upright| Self::thickness(outlines(set), slant, upright).unwrap_or(0.08 * EM);
         Self {
             slant,
             baseline,
@@ -115,6 +115,30 @@ impl Measures {
         [self.descender, self.baseline, self.x_height, self.cap_height, self.ascender]
     }
 
+    /// The median distance across the ink from edges that are nearly upright, or nearly level.
+    pub fn thickness<'a>(outlines: impl IntoIterator<Item = &'a Outline>, slant: f64, upright: bool) -> Option<f64> {
+        /// The sine of the angle within which an edge counts, and within which its far side is parallel.
+        const NEARLY: f64 = 0.3;
+        /// The most edges measured in a letter.
+        const PROBES: usize = 200;
+        let mut found = Vec::new();
+        for outline in outlines {
+            let polygons = Polygons::new(&outline.transformed(Affine::skew(-slant, 0.0)));
+            for edge in polygons.edges().step_by(1 + polygons.edges().count() / PROBES) {
+                let run = edge.p1 - edge.p0;
+                let length = run.length();
+                if (if upright { run.x } else { run.y }).abs() < NEARLY * length
+                    && let Some((across, far)) = polygons.exit(edge.midpoint(), run.turn_90() / length)
+                    && far.cross(run).abs() < NEARLY * length
+                {
+                    found.push((across, length));
+                }
+            }
+        }
+        // A little under the median, because rays from the ends of strokes run their whole length.
+        quantile(found, if upright { 0.5 } else { 0.35 })
+    }
+
     /// Leans upright shapes to this slant.
     pub fn lean(&self) -> Affine {
         Affine::skew(self.slant, 0.0)
@@ -128,28 +152,4 @@ fn slant(outlines: &[&Outline]) -> f64 {
         (run.x.abs() < MAX_SLANT * run.y.abs()).then(|| (run.x / run.y, run.y.abs()))
     });
     quantile(leans, 0.5).filter(|slant| slant.abs() >= MIN_SLANT).unwrap_or(0.0)
-}
-
-/// The median distance across the ink from edges that are nearly upright, or nearly level.
-fn thickness(outlines: &[&Outline], slant: f64, upright: bool) -> Option<f64> {
-    /// The sine of the angle within which an edge counts, and within which its far side is parallel.
-    const NEARLY: f64 = 0.3;
-    /// The most edges measured in a letter.
-    const PROBES: usize = 200;
-    let mut found = Vec::new();
-    for outline in outlines {
-        let polygons = Polygons::new(&outline.transformed(Affine::skew(-slant, 0.0)));
-        for edge in polygons.edges().step_by(1 + polygons.edges().count() / PROBES) {
-            let run = edge.p1 - edge.p0;
-            let length = run.length();
-            if (if upright { run.x } else { run.y }).abs() < NEARLY * length
-                && let Some((across, far)) = polygons.exit(edge.midpoint(), run.turn_90() / length)
-                && far.cross(run).abs() < NEARLY * length
-            {
-                found.push((across, length));
-            }
-        }
-    }
-    // A little under the median, because rays from the ends of strokes run their whole length.
-    quantile(found, if upright { 0.5 } else { 0.35 })
 }

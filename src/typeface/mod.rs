@@ -6,6 +6,7 @@ mod identity;
 mod kerning;
 mod ligatures;
 mod marks;
+mod spacing;
 mod style;
 mod tiles;
 
@@ -17,9 +18,10 @@ pub use kerning::KerningClasses;
 pub use marks::Place;
 pub use style::{NORMAL_WIDTH, Style};
 
+use crate::design::Design;
 use crate::geometry::{Contour, Outline, mix};
 use crate::repertoire::{Content, Entry, Lookup, Repertoire};
-use crate::source::{EM, Font, LineMetrics, Measures};
+use crate::source::{EM, LineMetrics, Measures};
 
 /// One glyph of the result: an outline, or components.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,32 +66,30 @@ pub struct Master {
 }
 
 impl Master {
-    /// `outlines` has one for each entry, empty unless the entry is drawn.
+    /// `drawn` has the outline and the advance of each entry that is drawn. The design is the first parent's.
     pub fn new(
-        fonts: [&Font; 2],
         entries: &[Entry],
-        outlines: Vec<Outline>,
+        drawn: Vec<Option<(Outline, f64)>>,
         classes: &KerningClasses,
-        share: f64,
+        design: &Design,
     ) -> Self {
-        let measures = Measures::mix(&fonts[0].measures, &fonts[1].measures, share);
+        let (share, measures) = (design.share, design.target.measures);
+        let built = drawn.iter().map(|drawn| Some(drawn.as_ref()?.1)).collect();
+        let spacing = spacing::Spacing { design, entries, built };
         let mut glyphs = vec![Glyph::default()];
-        glyphs.extend(entries.iter().zip(outlines).zip(&classes.of_entry).map(|((entry, outline), kerning)| {
-            let placed = |(part, [a, b]): &(usize, [Vec2; 2])| {
-                (part + 1, (measures.lean() * b.lerp(*a, share).to_point()).to_vec2().round())
-            };
-            Glyph {
+        glyphs.extend(entries.iter().zip(drawn).zip(&classes.of_entry).enumerate().map(
+            |(index, ((entry, drawn), kerning))| Glyph {
                 name: entry.name.clone(),
                 character: entry.character,
                 form_of: entry.form_of,
                 sources: entry.sources().map(|source| source + 1).collect(),
-                advance: mix(entry.advances[0], entry.advances[1], share).round(),
-                outline,
-                components: entry.parts().iter().map(placed).collect(),
+                advance: spacing.advance(index).round(),
+                outline: drawn.map(|drawn| drawn.0).unwrap_or_default(),
+                components: spacing.parts(entry).into_iter().map(|(part, shift)| (part + 1, shift.round())).collect(),
                 kerning: *kerning,
                 ..Glyph::default()
-            }
-        }));
+            },
+        ));
         let mut master = Self { share, glyphs, kerning: classes.values(share), measures, line: LineMetrics::default() };
         master.glyphs[0] = notdef(&measures, master.pitch().unwrap_or(0.5 * EM));
         entries.iter().zip(1..).for_each(|(entry, index)| master.derive(entry, index));

@@ -17,8 +17,10 @@ pub struct Stop {
     pub font: usize,
     /// Such as "40% Lato + 60% Spectral".
     pub summary: String,
-    /// The characters worth a look.
+    /// The characters that are worth a look.
     pub doubtful: String,
+    /// Each reason why characters are worth a look or built as in one parent, with those characters.
+    pub remarks: Vec<(&'static str, String)>,
     /// The quoted command that makes this blend as a web font.
     pub command: String,
     /// The family name that the command gives it.

@@ -1,0 +1,151 @@
+//! Builds a glyph for a design: solves for its body, attaches its parts and finishes its curves.
+
+mod attach;
+mod body;
+mod finish;
+mod follow;
+mod pen;
+mod placement;
+#[cfg(test)]
+mod tests;
+
+pub use finish::{eased, finish};
+
+use kurbo::{Affine, Vec2};
+
+use crate::anatomy::Proportions;
+use crate::correspond::{Form, Site, Template};
+use crate::design::Design;
+use crate::draw::Drawing;
+use crate::geometry::{Knots, Outline, Probe, Spline, mix};
+use body::Change;
+use follow::Strokes;
+use pen::Pen;
+use placement::Placement;
+
+/// A whole letter may differ from the parents' mean weight by this share before it is brought nearer.
+const WEIGHT: f64 = 0.1;
+/// The least share of its font's white that a borrowed glyph has beside its ink, unless it had less.
+const CLEAR: f64 = 0.15;
+/// A straight stroke within this share of its font's stems is one, whatever a drawing says.
+const STEM: f64 = 0.2;
+
+/// An upright glyph on its way. Its nodes are the same for every design.
+pub struct Draft<'a> {
+    form: &'a Form,
+    design: &'a Design,
+    body: Spline,
+    sites: &'a [Site],
+    pub advance: f64,
+}
+
+impl<'a> Draft<'a> {
+    /// With the proportions that the blend has by nature, before any drawing.
+    pub fn new(form: &'a Form, design: &'a Design) -> Self {
+        let (from, to, is_lowercase) = (&design.parents[0], &design.natural, form.is_lowercase());
+        let advance = mix(form.advances[0], form.advances[1], design.share);
+        let body = match form.is_whole && design.share == 1.0 {
+            true => form.template.own.clone(),
+            false => {
+                let change = Change { from, to, is_lowercase, placement: Placement::new(form, design) };
+                change.solve(&form.template, design.share, &|_| (0.0, 0.0))
+            }
+        };
+        Self { form, design, body, sites: &form.template.sites, advance }.weighed()
+    }
+
+    /// A font's stems say little of the weight of a script's or an ornamented letter, which the parents' own show.
+    fn weighed(self) -> Self {
+        let Some(weights) = self.form.weights else { return self };
+        let weight = self.outline().weight().max(1.0);
+        let lacking = mix(weights[0], weights[1], self.design.share) / weight - 1.0;
+        let excess = (lacking - lacking.clamp(-WEIGHT, WEIGHT)).clamp(-0.5, 1.0);
+        if excess == 0.0 {
+            return self;
+        }
+        let stem = self.design.natural.case(self.form.is_lowercase()).stem;
+        let thicker = |probe: &Probe| (0.0, 1.3 * excess * probe.depth.min(stem.max(weight)));
+        Self { body: self.moved(Placement::default(), &self.design.natural, &thicker), ..self }
+    }
+
+    fn moved(&self, placement: Placement, to: &Proportions, adjustment: body::Adjustment) -> Spline {
+        let change = Change { from: &self.design.natural, to, is_lowercase: self.form.is_lowercase(), placement };
+        change.solve(&Template::alone(self.body.clone()), 1.0, adjustment)
+    }
+
+    /// With the proportions and the strokes of a drawing. Its say fades toward the lead's own end.
+    pub fn following(mut self, drawing: &Drawing) -> Self {
+        let (natural, is_lowercase) = (&self.design.natural, self.form.is_lowercase());
+        let (say, before) = ((2.0 * (1.0 - self.design.share)).min(1.0), self.outline());
+        let mut placement = follow::placement(&before, drawing, natural, is_lowercase, say);
+        let (ink, mut drawing) = (before.bounds(), drawing.clone());
+        // The drawing says how wide a letter is only where the parents do not.
+        let drawn = [ink.x0, ink.x1].map(|x| placement.x.at(x));
+        let width = if self.form.spaces.is_some() { drawn[1] - drawn[0] } else { ink.width() };
+        let back = Knots::new([(drawn[0], ink.x0), (drawn[1], ink.x0 + width)], 0.0);
+        placement.x = placement.x.then(&back);
+        let scale = (drawn[1] - drawn[0]) / width;
+        drawing.to_field *= Affine::new([scale, 0.0, 0.0, 1.0, drawn[0] - scale * ink.x0, 0.0]);
+        self.body = self.moved(placement, natural, &|_| (0.0, 0.0));
+
+        let (strokes, case) = (Strokes::new(&self.outline(), &drawing), natural.case(is_lowercase));
+        let pen = Pen::new(case, case, &self.body.outline, &[]);
+        let adjustment = |probe: &Probe| {
+            let (outward, thicker) = pen.crosses(probe).then(|| strokes.compare(probe)).flatten().unwrap_or_default();
+            let is_stem = pen.is_straight(probe)
+                && probe.normal.y.abs() < 0.05
+                && (probe.depth / case.stem - 1.0).abs() < STEM
+                && thicker.abs() < 1.5 * STEM * case.stem;
+            let sound = (probe.depth + thicker)
+                .clamp(probe.depth.min(case.bar.min(case.stem)), probe.depth.max(1.1 * case.stem));
+            (say * outward, if is_stem { 0.0 } else { say * (sound - probe.depth) })
+        };
+        Self { body: self.moved(Placement::default(), natural, &adjustment), ..self }
+    }
+
+    /// With the drawing's own edge in place of its body and parts.
+    pub fn traced(self, drawing: &Drawing) -> Self {
+        let outline = drawing.traced(&self.outline(), self.design.natural.thin());
+        let smooth = outline.contours.iter().map(|contour| vec![false; contour.segments.len()]).collect();
+        Self { body: Spline { outline, smooth }, sites: &[], ..self }
+    }
+
+    /// With side bearings of its own, where the other parent gives none: the lead's, as much looser or tighter as the blend
+    /// is, but never so tight as to collide.
+    pub fn spaced(mut self) -> Self {
+        let Some([ink, flanks]) = self.form.spaces else { return self };
+        let (is_lowercase, outline) = (self.form.is_lowercase(), self.outline());
+        let [from, to] = [&self.design.parents[0], &self.design.natural].map(|font| font.case(is_lowercase).bearing);
+        let [new_ink, new_flanks] = self.design.natural.spaces(&outline, 0.0, is_lowercase);
+        let [left, right] = [0, 1].map(|side| {
+            // A flank that stands back, as a diagonal's does, keeps its shape and not its distance.
+            let white = flanks[side] + (to - from) * (flanks[side] / from.max(1.0)).clamp(0.0, 1.0);
+            let spaced = (white - (new_flanks[side] - new_ink[side])).min(ink[side].max(ink[side] + to - from));
+            spaced.max(mix(ink[side], (to * CLEAR).min(ink[side].max(-to)), self.design.share))
+        });
+        self.body.outline = self.body.outline.map(|point| point + Vec2::new(left - new_ink[0], 0.0));
+        Self { advance: (left + outline.bounds().width() + right).max(1.0), ..self }
+    }
+
+    /// With the proportions that the design's traits ask for.
+    pub fn aimed(self) -> Self {
+        let (Design { natural, target, .. }, is_lowercase) = (self.design, self.form.is_lowercase());
+        if natural.cases == target.cases && natural.measures.x_height == target.measures.x_height {
+            return self;
+        }
+        let placement = Placement::by_fonts(self.body.outline.bounds(), natural, target, is_lowercase);
+        let advance = natural.widths(target, is_lowercase).advance(self.advance);
+        Self { body: self.moved(placement, target, &|_| (0.0, 0.0)), advance, ..self }
+    }
+
+    /// The body with its parts.
+    pub fn outline(&self) -> Outline {
+        attach::attach(&self.body, self.sites, self.design).outline
+    }
+}
+
+/// Whether the outline has more pieces or counters than either parent, or fewer counters.
+pub fn is_broken(outline: &Outline, parents: [&Outline; 2]) -> bool {
+    let ((pieces, counters), [a, b]) = (outline.topology(), parents.map(Outline::topology));
+    pieces == 0 || pieces > a.0.max(b.0) || counters > a.1.max(b.1) || counters < a.1.min(b.1)
+}

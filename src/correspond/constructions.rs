@@ -1,0 +1,44 @@
+//! How bad a match must be to mean that the parents build a letter differently.
+
+use super::candidate::Candidate;
+use super::form::Glyphs;
+
+/// From this badness on, the parents build the letter differently.
+const DIFFERENT: f64 = 1.2;
+/// The same for a letter that is known to have two constructions, with more evidence of that and without.
+const RIVAL: (f64, f64) = (0.42, 0.62);
+/// The letters that have a one-storey and a two-storey form.
+const STOREYED: &str = "agаªæ";
+/// The letters whose middle strokes may cross, which matches well except for the two loose ends.
+const CROSSED: &str = "Ww";
+/// A letter that is taller than its small capital by this share of the x-height has an ascender or a descender.
+const EXTENDER: f64 = 0.15;
+/// The letters within the x-height that are built unlike their capitals, and the badness up to which a font of capitals
+/// turns out to have the lowercase form.
+const TWO_CASED: &str = "aemnr";
+const SAME: f64 = 0.2;
+/// Letters that share a construction. Where half of a group is taken whole, all of it is.
+pub const RELATIVES: [&str; 5] = ["hmnu", "bdpq", "vwy", "EFL", "ипштцщ"];
+
+impl Glyphs<'_> {
+    /// Whether a match joins two forms of one construction. The bar falls with other evidence that they are not.
+    pub fn accept(&self, candidate: &Candidate) -> bool {
+        let is_among = |letters: &str| self.character.is_some_and(|c| letters.contains(c));
+        let measures = self.fonts.map(|font| &font.proportions.measures);
+        let height =
+            |side: usize| self.outlines[side].bounds().height() / (measures[side].x_height - measures[side].baseline);
+        // One parent may have capitals, small or not, where the other has lowercase.
+        let has_unlike_cases = measures[0].has_ascenders() != measures[1].has_ascenders();
+        let tolerance =
+            match (has_unlike_cases && self.character.is_some_and(char::is_lowercase), candidate.has_lone_limb) {
+                (true, _) if (height(0) - height(1)).abs() > EXTENDER => return false,
+                (true, _) if is_among(TWO_CASED) => SAME,
+                (true, _) => RIVAL.0,
+                (_, true) if is_among(CROSSED) => return false,
+                (_, true) if is_among(STOREYED) => RIVAL.0,
+                (_, false) if is_among(STOREYED) => RIVAL.1,
+                _ => DIFFERENT,
+            };
+        candidate.badness < tolerance
+    }
+}
