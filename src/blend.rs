@@ -20,7 +20,6 @@ pub struct Blend {
     stamp: Stamp,
     corrected: Corrected,
     images: Vec<(String, Vec<u8>)>,
-    remarks: Vec<(Remark, String)>,
     limited: Vec<Trait>,
 }
 
@@ -60,8 +59,9 @@ impl Blend {
             doubtful: showing(&Remark::is_damage),
             parents: fonts.map(|font| font.name().into()),
             recipe: Recipe::to_toml(&[Recipe::new(fonts, share, options, blender.description(options.method))]),
+            remarks,
         };
-        Ok(Self { typeface, stamp, corrected, images, remarks, limited })
+        Ok(Self { typeface, stamp, corrected, images, limited })
     }
 
     pub(crate) fn identity(&self) -> &Identity {
@@ -95,7 +95,7 @@ impl Blend {
 
     /// Each reason why glyphs are worth a look or were taken whole from one parent, with their characters.
     pub fn remarks(&self) -> &[(Remark, String)] {
-        &self.remarks
+        &self.stamp.remarks
     }
 
     /// The traits that stopped short of their shares, to keep the letters sound.

@@ -57,5 +57,5 @@ pub use typeface::Corrected;
 
 /// Specimens and web pages that show blends.
 pub mod proof {
-    pub use crate::output::{GalleryItem, Stop, gallery, proof_page, specimen};
+    pub use crate::output::proof::*;
 }

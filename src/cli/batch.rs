@@ -175,10 +175,10 @@ impl Batch<'_> {
         let fingerprint = pair.fingerprint(job.share);
         let current: Option<Vec<_>> =
             outputs.iter().map(|output| output.stamp().filter(|stamp| stamp.fingerprint == fingerprint)).collect();
-        let doubtful = if let Some(stamp) = current.and_then(|mut stamps| stamps.pop()) {
+        let remarks = if let Some(stamp) = current.and_then(|mut stamps| stamps.pop()) {
             self.bar.suspend(|| job.unchanged(common, &outputs, &stamp.doubtful));
             lock(&self.state).unchanged += 1;
-            stamp.doubtful
+            stamp.remarks
         } else {
             job::check_parents(templates, &outputs, fonts.each_ref(), common)?;
             let (blend, blending) = job.blend(pair)?;
@@ -186,13 +186,14 @@ impl Batch<'_> {
             let made = Made { pair, blend: &blend, backend: self.blender.backend(), times };
             self.bar.suspend(|| job.made(common, &outputs, &made, false));
             lock(&self.state).written += 1;
-            blend.doubtful().into()
+            blend.remarks().into()
         };
         if let Some((gallery, font)) =
             self.gallery.as_ref().zip(outputs.iter().find(|font| template::is_font_file(font.path())))
         {
             let path = template::relative(gallery.resolved(), font.resolved());
-            lock(&self.state).items.push((index, GalleryItem { summary: pair.summary(job.share), path, doubtful }));
+            let (summary, method, notes) = (pair.summary(job.share), job.method.to_string(), proof::notes(&remarks));
+            lock(&self.state).items.push((index, GalleryItem { name, summary, method, path, notes }));
         }
         Ok(())
     }

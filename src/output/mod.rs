@@ -13,7 +13,7 @@ pub(crate) mod lookups;
 mod name;
 mod os2;
 mod picture;
-mod proof;
+pub(crate) mod proof;
 mod seal;
 mod sfnt;
 mod stamp;
@@ -26,7 +26,6 @@ use std::path::Path;
 
 pub use destination::Destination;
 pub use picture::grey_png;
-pub use proof::{GalleryItem, Stop, gallery, proof_page, specimen};
 pub use stamp::Stamp;
 pub use stylesheet::stylesheet;
 

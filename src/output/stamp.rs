@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Built;
 use crate::error::{Error, Result};
+use crate::remark::Remark;
 use crate::source;
 
 const FORMAT: u32 = 2;
@@ -33,6 +34,9 @@ pub struct Stamp {
     /// The text for [`Recipe::parse`](crate::Recipe::parse). It is empty in format 1.
     #[serde(default)]
     pub recipe: String,
+    /// What [`Blend::remarks`](crate::Blend::remarks) was. It is empty in format 1.
+    #[serde(default)]
+    pub remarks: Vec<(Remark, String)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,7 +95,13 @@ impl Stamp {
 
     fn digest(&self, format: u32) -> u64 {
         let texts = [&self.fingerprint, &self.doubtful, &self.parents[0], &self.parents[1], &self.recipe];
-        texts.iter().filter(|_| format > 1).fold(0, |seed, text| xxh3_64_with_seed(text.as_bytes(), seed))
+        let remarks = self.remarks.iter().flat_map(|(remark, characters)| [remark.name(), characters]);
+        texts
+            .map(String::as_str)
+            .into_iter()
+            .chain(remarks)
+            .filter(|_| format > 1)
+            .fold(0, |seed, text| xxh3_64_with_seed(text.as_bytes(), seed))
     }
 
     fn sealed(&self, digest: u64) -> serde_json::Result<Vec<u8>> {

@@ -3,5 +3,5 @@
 mod pages;
 mod specimen;
 
-pub use pages::{GalleryItem, Stop, gallery, proof_page};
+pub use pages::{GalleryItem, Note, Stop, gallery, notes, proof_page};
 pub use specimen::specimen;

@@ -1,10 +1,32 @@
 //! Web pages. Names and text reach them only as JSON, which their scripts put into text nodes.
 
+use std::collections::BTreeSet;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::output::seal;
+use crate::remark::Remark;
+
+/// A remark, as a page shows it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Note {
+    reason: &'static str,
+    /// Whether the characters are worth a look, as against built as in one parent.
+    damaged: bool,
+    characters: String,
+}
+
+/// A blend's remarks, as a page shows them.
+pub fn notes(remarks: &[(Remark, String)]) -> Vec<Note> {
+    let note = |(remark, characters): &(Remark, String)| Note {
+        reason: remark.reason(),
+        damaged: remark.is_damage(),
+        characters: characters.clone(),
+    };
+    remarks.iter().map(note).collect()
+}
 
 /// One position of a proof page's slider.
 #[derive(Clone, Debug, Serialize)]
@@ -32,12 +54,16 @@ pub struct Stop {
 /// One blend in a gallery.
 #[derive(Clone, Debug, Serialize)]
 pub struct GalleryItem {
+    /// The font's `Family-Style`.
+    pub name: String,
+    /// The method's name.
+    pub method: String,
     /// Such as "40% Lato + 60% Spectral".
     pub summary: String,
     /// The parts of the path from the page's folder to the font.
     pub path: Vec<String>,
-    /// The characters worth a look.
-    pub doubtful: String,
+    /// What is said of its glyphs.
+    pub notes: Vec<Note>,
 }
 
 /// A self-contained page with a λ slider. `fonts` are WOFF2 files.
@@ -49,9 +75,15 @@ pub fn proof_page(parents: [&str; 2], fonts: &[Vec<u8>], stops: &[Stop], charact
     )
 }
 
-/// A page that sets `text` in each font, those with the fewest doubtful glyphs first.
+/// A page that sets `text` in each font, those with the fewest damaged ASCII characters first, and among equals
+/// those with the fewest that are built as in one parent.
 pub fn gallery(mut items: Vec<GalleryItem>, text: &str) -> String {
-    items.sort_by_key(|item| item.doubtful.chars().filter(char::is_ascii).count());
+    items.sort_by_cached_key(|item| {
+        [true, false].map(|damaged| {
+            let notes = item.notes.iter().filter(|note| note.damaged == damaged);
+            notes.flat_map(|note| note.characters.chars()).filter(char::is_ascii).collect::<BTreeSet<_>>().len()
+        })
+    });
     page(include_str!("gallery.html"), &json!({ "items": items, "text": text }))
 }
 
