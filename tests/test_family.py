@@ -76,6 +76,14 @@ def test_the_stylesheet_gives_a_browser_each_style(browser):
     assert "--force" in refusal(*call)
 
 
+def test_styles_whose_real_weights_are_one_keep_their_declared_names():
+    for folder in "xy":
+        style(BLACK, f"{folder}/regular.ttf")
+        style(BLACK, f"{folder}/bold.ttf", 700)
+    assert blend("x/regular.ttf", "y/regular.ttf", *OPTIONS).report["style"] == "Bold"
+    assert [line["style"] for line in reports("family", "x", "y", *OPTIONS)] == ["Regular", "Bold"]
+
+
 def test_a_variable_parent_gives_each_style_that_the_other_family_has():
     parent = variable("variable.ttf", wght=(300, 300, 700), ital=(0, 0, 1))
     assert [line["style"] for line in reports("family", parent, "b", *OPTIONS)] == [
@@ -110,4 +118,6 @@ def test_wrong_calls_are_refused_before_any_work():
     assert "--name" in refusal("family", "a", "b", code=2)
     assert "one lambda" in refusal("family", "a", "b", *OPTIONS, "--sweep", 3, code=2)
     assert "twice" in refusal("family", "a", "b", *OPTIONS, "-o", "one.ttf", code=2)
+    shutil.copy("a/4.ttf", "a/Both-Bold.ttf")
+    assert "an input" in refusal("family", "a", "b", *OPTIONS, "-o", "a", "--force")
     assert "a/2.ttf has Bold, and b/plain.ttf has Regular" in refusal("family", "a/2.ttf", "b/plain.ttf", *OPTIONS)

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use fontblend::{Blender, Destination, Error, Font, Format, Options, Pair, Pairing, Result};
+use fontblend::{Blend, Blender, Destination, Error, Font, Format, Options, Pair, Pairing, Result};
+use indicatif::ProgressBar;
 
 use super::args::Common;
 use super::job::{self, Job};
@@ -28,14 +30,11 @@ pub fn run(sources: [&Path; 2], outputs: &[PathBuf], common: &Common) -> Result<
         if folders::is_font(source) {
             return Font::open_styles(source);
         }
-        let fonts = folders::parents_in(source, &places(outputs, common))?.into_iter().map(Font::open_styles);
-        let report = |error: Error| {
-            report::complain(error);
-            is_whole = false;
-        };
-        let (good, bad): (Vec<_>, Vec<_>) = fonts.partition(Result::is_ok);
-        bad.into_iter().filter_map(Result::err).for_each(report);
-        Ok(good.into_iter().flatten().flatten().collect())
+        let mut fonts = Vec::new();
+        for styles in folders::parents_in(source, &places(outputs, common))?.into_iter().map(Font::open_styles) {
+            is_whole &= styles.map(|styles| fonts.extend(styles)).inspect_err(|error| report::complain(error)).is_ok();
+        }
+        Ok(fonts)
     };
     let families = [open(sources[0])?, open(sources[1])?];
     let pairing = Pairing::new([&families[0], &families[1]]);
@@ -46,7 +45,8 @@ pub fn run(sources: [&Path; 2], outputs: &[PathBuf], common: &Common) -> Result<
         };
         return Err(Error::Build(format!("the families share no style: {}, and {}", has(0), has(1))));
     }
-    make(&blender, pairing.pairs.iter().map(|&fonts| Member { fonts, common: common.clone() }).collect(), outputs)?;
+    let members: Vec<_> = pairing.pairs.iter().map(|&fonts| Member { fonts, common: common.clone() }).collect();
+    make(&blender, &members, &[&pairing.alone[0][..], &pairing.alone[1], &pairing.doubles].concat(), outputs)?;
     for (source, styles) in sources.iter().zip(alone).filter(|(_, styles)| !styles.is_empty()) {
         report::note(common, format_args!("These styles of {} have no partner: {styles}", source.display()));
     }
@@ -80,78 +80,95 @@ fn places(outputs: &[PathBuf], common: &Common) -> Vec<PathBuf> {
     if outputs.is_empty() { vec![stem(common).into()] } else { outputs.into() }
 }
 
+/// The styles, as they are settled with one another.
+struct Family<'a> {
+    blender: &'a Blender,
+    fonts: Vec<[&'a Font; 2]>,
+    jobs: Vec<Job<'a>>,
+    options: Vec<Options>,
+}
+
+impl<'a> Family<'a> {
+    fn new(blender: &'a Blender, members: &[Member<'a>]) -> Result<Self> {
+        let jobs: Vec<_> =
+            members.iter().flat_map(|member| Job::all(member.fonts.map(Font::path), &member.common)).collect();
+        let options =
+            members.iter().zip(&jobs).map(|(member, job)| member.common.options(job.method)).collect::<Result<_>>()?;
+        let mut family = Self { blender, fonts: members.iter().map(|member| member.fonts).collect(), jobs, options };
+        let line =
+            family.options.iter().find_map(|options| options.line_spacing).or(Pairing::line_spacing(&family.fonts));
+        family.options.iter_mut().for_each(|options| options.line_spacing = line);
+        // Real weights can fall together where declared ones do not.
+        if HashSet::<String>::from_iter(family.names()?).len() < members.len() {
+            for (options, [a, _]) in family.options.iter_mut().zip(&family.fonts) {
+                options.style.get_or_insert(a.style());
+            }
+        }
+        Ok(family)
+    }
+
+    fn pair(&self, at: usize) -> Result<Pair<'a>> {
+        Pair::new(self.blender, self.fonts[at][0], self.fonts[at][1], self.options[at].clone())
+    }
+
+    fn names(&self) -> Result<Vec<String>> {
+        self.jobs.iter().enumerate().map(|(at, job)| self.pair(at)?.file_stem(job.share)).collect()
+    }
+
+    /// Each style's pair and blend, and how long that took.
+    fn blend(&mut self, bar: &ProgressBar) -> Result<Vec<(Pair<'a>, Blend, Duration)>> {
+        let blend_all = |family: &Self| {
+            let blend = |(at, job): (usize, &Job)| {
+                let mut pair = family.pair(at)?;
+                job.blend(&mut pair).map(|(blend, time)| (pair, blend, time))
+            };
+            bar.reset();
+            family.jobs.iter().enumerate().map(blend).inspect(|_| bar.inc(1)).collect::<Result<Vec<_>>>()
+        };
+        let (blends, line) = (blend_all(self)?, self.options[0].line_spacing);
+        // A font makes room for ink beyond the family's, and its lines would then differ on Windows.
+        let needed = line.map(|line| blends.iter().fold(line, |line, (_, blend, _)| blend.enclosed_by(line)));
+        self.options.iter_mut().for_each(|options| options.line_spacing = needed);
+        if needed == line { Ok(blends) } else { blend_all(self) }
+    }
+}
+
 /// Nothing is written until every style is blended, so that a failure leaves no mixture of old and new ones.
-pub fn make(blender: &Blender, members: Vec<Member>, outputs: &[PathBuf]) -> Result<()> {
+/// `others` are fonts that were read and have no part in it.
+pub fn make(blender: &Blender, members: &[Member], others: &[&Font], outputs: &[PathBuf]) -> Result<()> {
     members.iter().try_for_each(|member| check(&member.common))?;
     let common = &members[0].common;
     let templates = template::in_folders(&places(outputs, common), "{name}");
     members.iter().try_for_each(|member| template::check(&templates, member.common.variable))?;
-    let jobs: Vec<Job> =
-        members.iter().flat_map(|member| Job::all(member.fonts.map(Font::path), &member.common)).collect();
-    let mut options =
-        members.iter().zip(&jobs).map(|(member, job)| member.common.options(job.method)).collect::<Result<Vec<_>>>()?;
-    let fonts: Vec<_> = members.iter().map(|member| member.fonts).collect();
-    let given = options.iter().find_map(|options| options.line_spacing);
-    let line = given.or(Pairing::line_spacing(&fonts)).expect("a family has a style");
-    let pairs_with = |options: &[Options], line| {
-        let pair = |(&[a, b], options): (&[_; 2], &Options)| {
-            let mut options = options.clone();
-            options.line_spacing = Some(line);
-            Pair::new(blender, a, b, options)
-        };
-        fonts.iter().zip(options).map(pair).collect::<Result<Vec<_>>>()
-    };
-    let names_of = |pairs: &[Pair]| {
-        pairs.iter().zip(&jobs).map(|(pair, job)| pair.file_stem(job.share)).collect::<Result<Vec<_>>>()
-    };
+    let mut family = Family::new(blender, members)?;
 
-    let mut pairs = pairs_with(&options, line)?;
-    if HashSet::<String>::from_iter(names_of(&pairs)?).len() < pairs.len() {
-        // Real weights can fall together where declared ones do not.
-        for (options, [a, _]) in options.iter_mut().zip(&fonts) {
-            options.style.get_or_insert(a.style());
-        }
-        pairs = pairs_with(&options, line)?;
-    }
-    let inputs: Vec<&Path> =
-        members.iter().zip(&jobs).flat_map(|(member, job)| member.common.inputs().chain(job.parents)).collect();
+    let parents = family.fonts.iter().flatten().chain(others).map(|font| font.path());
+    let inputs: Vec<&Path> = parents.chain(members.iter().flat_map(|member| member.common.inputs())).collect();
     let (mut destinations, mut claims) = (Vec::new(), Claims::default());
-    for (job, name) in jobs.iter().zip(names_of(&pairs)?) {
+    for (job, name) in family.jobs.iter().zip(family.names()?) {
         let own = job.destinations(&templates, &name, &inputs, common.force)?;
         own.iter().try_for_each(|output| claims.add(output.resolved(), job))?;
         destinations.push(own);
     }
-    let folder =
-        templates.iter().find(|template| template::is_font_file(template)).map(|font| template::fixed_folder(font));
-    let sheet =
-        folder.map(|folder| Destination::new(folder.join(stem(common) + ".css"), &inputs, common.force)).transpose()?;
+    let shown = templates.iter().find(|template| template::is_font_file(template));
+    let sheet = shown.map(|font| template::fixed_folder(font).join(stem(common) + ".css"));
+    let sheet = sheet
+        .map(|path| Destination::new(path.strip_prefix(".").unwrap_or(&path), &inputs, common.force))
+        .transpose()?;
 
-    let bar = report::progress(common, pairs.len());
-    let blend_all = |pairs: &mut [Pair]| {
-        bar.reset();
-        bar.wrap_iter(jobs.iter().zip(pairs)).map(|(job, pair)| job.blend(pair)).collect::<Result<Vec<_>>>()
-    };
-    let mut blends = blend_all(&mut pairs)?;
-    // A font makes room for ink beyond the family's, and its lines would then differ on Windows.
-    let needed = blends.iter().fold(line, |line, (blend, _)| blend.enclosed_by(line));
-    if needed != line {
-        pairs = pairs_with(&options, needed)?;
-        blends = blend_all(&mut pairs)?;
-    }
+    let bar = report::progress(common, members.len());
+    let blends = family.blend(&bar)?;
     bar.finish_and_clear();
-    for (at, (blend, blending)) in blends.iter().enumerate() {
+    for (at, (pair, blend, blending)) in blends.iter().enumerate() {
         let times = [*blending, job::save(blend, &destinations[at])?];
-        let made = Made { pair: &pairs[at], blend, backend: blender.backend(), times };
-        jobs[at].made(common, &destinations[at], &made, Some(at) == Pairing::plainest(&fonts));
+        let made = Made { pair, blend, backend: blender.backend(), times };
+        family.jobs[at].made(common, &destinations[at], &made, Some(at) == Pairing::plainest(&family.fonts));
     }
     let Some(sheet) = sheet else { return Ok(()) };
     let rules: Vec<_> =
-        blends.iter().zip(&destinations).map(|((blend, _), outputs)| (blend, links(&sheet, outputs))).collect();
+        blends.iter().zip(&destinations).map(|((_, blend, _), outputs)| (blend, links(&sheet, outputs))).collect();
     interrupt::deferred(|| sheet.write(fontblend::stylesheet(&rules).as_bytes()))?;
-    report::note(
-        common,
-        format_args!("The stylesheet is {}", sheet.path().strip_prefix(".").unwrap_or(sheet.path()).display()),
-    );
+    report::note(common, format_args!("The stylesheet is {}", sheet.path().display()));
     Ok(())
 }
 

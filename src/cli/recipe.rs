@@ -63,7 +63,7 @@ pub fn make(args: &MakeArgs) -> Result<bool> {
         .iter()
         .zip(&fonts)
         .map(|(recipe, fonts)| Ok(Member { fonts: fonts.each_ref(), common: search.common(&work.common, recipe)? }));
-    family::make(&blender, members.collect::<Result<_>>()?, &work.output).map(|()| true)
+    family::make(&blender, &members.collect::<Result<Vec<_>>>()?, &[], &work.output).map(|()| true)
 }
 
 /// Finds the files that a recipe names.
