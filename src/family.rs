@@ -68,4 +68,9 @@ impl Font {
     pub fn style(&self) -> String {
         Style::declared(self).name
     }
+
+    /// Whether the font claims to be italic or oblique.
+    pub fn is_italic(&self) -> bool {
+        self.info.is_italic
+    }
 }

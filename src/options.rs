@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::design::Mix;
 use crate::error::{Error, Result};
+use crate::remark::Constructions;
 use crate::setting::{choices, options};
 use crate::source::{Corrections, LineMetrics};
 
@@ -55,9 +56,10 @@ options! {
     from_a: BTreeSet<char> = BTreeSet::new(), Fix;
     /// Build these characters as the second font does.
     from_b: BTreeSet<char> = BTreeSet::new(), Fix;
-    /// Give the shapes of single characters shares of their own, at the font's weight and proportions.
+    /// Give the shapes of single characters shares of their own, such as g=1,ae=20%.
+    /// They keep the font's weight and proportions.
     shares: BTreeMap<char, f64> = BTreeMap::new(), Fix;
-    /// Draw single characters from seeds of their own.
+    /// Draw single characters from seeds of their own, such as g=7.
     seeds: BTreeMap<char, u64> = BTreeMap::new(), Fix;
     /// A UFO whose glyphs replace the blend's.
     corrections: Option<Corrections> = None, Fix;
@@ -65,6 +67,9 @@ options! {
     allow_restricted: bool = false, Permission;
     /// The line spacing in ems, such as ascender=0.95,descender=-0.25; by default it lies between the parents'.
     line_spacing: Option<LineMetrics> = None, Expert;
+    /// The parent whose constructions are taken where they differ, and any more characters to take from it: a, or b:gQ.
+    /// [`Pair::constructions`](crate::Pair::constructions) gives those that a pair would choose.
+    constructions: Option<Constructions> = None, Expert;
     /// How drawings become curves.
     outlines: Outlines = Outlines::default(), Expert;
     /// Chooses the noise from which diffusion starts.

@@ -97,6 +97,8 @@ def test_a_bad_row_is_named_once_by_its_line():
         ("a,b,lambda,name\ra.ttf,c.otf,0,4", "line 2: a decimal comma may have split lambda into 0 and 4; write 0.4"),
         ("a,b,lambda (%)\na.ttf,c.otf,0.4", "in percent"),
         ("a,b,method\na.ttf,c.otf,magic", "line 2: method"),
+        ("a,b,mix,name\na.ttf,c.otf,weight=1,serifs=0", "put quotes around it"),
+        ("a,b,weight\na.ttf,c.otf,700", "weight is"),
         ("a,b,steps\n\na.ttf,c.otf,0", "line 3: the steps"),
     ],
 )
@@ -113,6 +115,15 @@ def test_any_option_may_be_a_column_and_other_columns_are_named():
     own, plain = (Face(path) for path in sorted(Path("out.v2").iterdir()))
     assert (own.name(2), own.characters) == ("Bold", set("xy \xa0")) and "from-a x" in own.name(10)
     assert plain.path.name == "a-c-0.5.ttf" and "A" in plain.characters
+
+
+def test_a_mix_has_one_column_or_one_for_each_trait():
+    rows = ('"weight=1,serifs=20%",,', ",1,20", "weight=0,1,", ",,")
+    text = "".join(f"a.ttf,c.otf,{name},{row}\n" for name, row in zip("PQRS", rows, strict=True))
+    Path("fonts/list.csv").write_text("a,b,name,mix,weight,Serifs (%)\n" + text)
+    assert statuses("fonts/list.csv", "--mix", "width=0") == ["written"] * 4
+    mixes = [Face(path).name(10).split("mix ")[1].split(";")[0] for path in sorted(Path("blends").iterdir())]
+    assert mixes == ["weight=1,serifs=0.2", "weight=1,width=0,serifs=0.2", "weight=1", "width=0"]
 
 
 def test_a_repeated_row_or_stem_does_not_stop_the_batch():

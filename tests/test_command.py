@@ -14,6 +14,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image, PngImagePlugin
 
 from helpers import (
+    BLACK,
     DISPLAY,
     GARALDE,
     PROGRAM,
@@ -46,7 +47,11 @@ def test_the_summary_names_the_shares_the_engine_and_the_default_path():
     [
         (("--lambda", "40"), "did you mean 0.4?"),
         (("--lambda", "0,4"), "did you mean 0.4?"),
-        (("--lambda", "-1"), "from 0 to 1"),
+        (("--lambda", "-1"), "from -0.5 to 1.5"),
+        (("--mix", "wieght=1"), "not a trait"),
+        (("--mix", "weight=2"), "from -0.5 to 1.5"),
+        (("--shares", "g"), "such as g=1"),
+        (("--constructions", "g"), "b:gQ"),
         (("--steps", "0"), "from 1 to 1000"),
         (("--name", "A\uffff", "-o", "new.ufo"), "noncharacter"),
         (("--method", "magic"), "condition"),
@@ -221,3 +226,18 @@ def test_the_shell_examples_blend_every_pair(script):
 def test_the_made_up_name_survives_a_fix_to_one_letter_but_not_a_new_design():
     plain, fixed, other = (blend(*PAIR, *more).name(1) for more in ((), ("--from-a", "A"), ("--seed", 1)))
     assert plain == fixed != other
+
+
+def test_traits_keep_their_shares_through_a_sweep_and_name_the_style():
+    lines = reports(BLACK, SANS, *QUICK, "--sweep", 3, "--mix", "weight=1", "-o", "{lambda}.ttf")
+    stems = [Face(line["outputs"][0]).stems("H", 150)[0] for line in lines]
+    assert stems == pytest.approx([Face(BLACK).stems("H", 150)[0]] * 3, rel=0.03)
+    assert {line["style"] for line in lines} == {"Black"} and "Lato, weight 100%" in Face("0.5.ttf").name(10)
+    assert blend(SANS, DISPLAY, *QUICK, "-l", 0.2, "--mix", "slant=1,weight=1").report["style"] == "Regular"
+
+
+def test_lambda_goes_on_past_a_parent():
+    made = blend(BLACK, SANS, *QUICK, "--lambda", "-20%")
+    heavy, plain = (Face(font).stems("H", 150)[0] for font in (BLACK, SANS))
+    assert made.stems("H", 150)[0] == pytest.approx(plain - 0.2 * (heavy - plain), rel=0.03)
+    assert made.report["style"] == "Light"

@@ -4,8 +4,24 @@ import shutil
 from pathlib import Path
 
 import pytest
+import tomllib
 
-from helpers import BLACK, DISPLAY, LETTERS, SANS, SCRIPT, SERIF, Face, blend, edited, refusal, reports, run, variable
+from helpers import (
+    BLACK,
+    DISPLAY,
+    LETTERS,
+    SANS,
+    SCRIPT,
+    SERIF,
+    Face,
+    blend,
+    edited,
+    overlap,
+    refusal,
+    reports,
+    run,
+    variable,
+)
 
 OPTIONS = ("--name", "Both", "-m", "geometric", "--chars", "AHagÅ")
 
@@ -48,6 +64,20 @@ def test_styles_are_paired_and_linked_with_one_line_spacing():
     assert names == {f"Both-{s.replace(' ', '')}.ttf": ("Both", s) for s in ("Regular", "Bold", "Bold Italic")}
     assert "Lato + 50% Vollkorn" in Face("out/Both-Bold.ttf").name(10)
     assert {lines(path) for path in Path("out").glob("*.ttf")} == {(1900, -500, 0, 1900, 2200, 1000)}
+
+
+def test_the_styles_take_the_same_letters_from_the_same_parent():
+    # Alone, the first two pairs would be led by opposite families, and the last would blend its a.
+    for weight, (x, y) in {400: (SANS, DISPLAY), 700: (DISPLAY, SANS), 900: (BLACK, SANS)}.items():
+        style(x, f"x/{weight}.otf", weight)
+        style(y, f"y/{weight}.otf", weight)
+    styles = reports("family", "x", "y", *OPTIONS, "--mix", "serifs=0.5")
+    [chosen] = {tomllib.loads(run("recipe", *line["outputs"]).stdout)["constructions"] for line in styles}
+    assert chosen.startswith("a:") and all("a" in "".join(line["taken_whole"].values()) for line in styles)
+    assert not blend("x/900.otf", "y/900.otf", *OPTIONS).report["taken_whole"]
+    bold = Face(*styles[1]["outputs"]).ink("a")
+    alone, led = (blend("x/700.otf", "y/700.otf", *OPTIONS, *more).ink("a") for more in ((), ("--from-a", "a")))
+    assert overlap(bold, led) > 0.95 > overlap(bold, alone)
 
 
 def test_the_line_spacing_makes_room_for_the_tallest_style():

@@ -34,6 +34,7 @@ def contents(path):
     [
         ("ttf", ("-l", 0.3, "--chars", "U+0-22,ag", "--from-b", "g", "--seed", 2**64 - 1, "--name", 'It\'s "7"')),
         ("otf", ("--as-published", "--steps", 3, "--chars", "a", "--style", "Bold")),
+        ("ttf", ("-l", -0.2, "--mix", "weight=7%", "--shares", "A=1", "--constructions", "b:o", *QUICK)),
         ("woff2", ("--variable", *QUICK)),
         ("ufo", ("--line-spacing", "ascender=0.9,descender=-0.3", *QUICK)),
     ],
@@ -60,6 +61,17 @@ def test_a_recipe_may_be_written_by_hand_and_flags_come_before_it():
         direct = blend("private/x/Regular.ttf", "b.ttf", "-l", share, *QUICK, out="direct.ttf")
         assert contents(blend("make", "private/recipe.toml", *flags).path) == contents(direct.path)
     assert blend("make", "private/recipe.toml", "--chars", "x").characters == set("x \xa0")
+
+
+def test_a_recipe_may_give_one_character_a_share_a_construction_or_a_seed():
+    shutil.copy(DISPLAY, "b.otf")
+    text = 'format = 1\na = "a.ttf"\nb = "b.otf"\nlambda = 0.6\nchars = "Hgo"\nmix = { weight = "20%" }\n'
+    Path("recipe.toml").write_text(text)
+    plain = blend("make", "recipe.toml", out="plain.ttf")
+    for fix, letter in (("[shares]\no = 1", "o"), ('from-b = "g"', "g"), ("[seeds]\ng = 7", "g")):
+        Path("recipe.toml").write_text(text + fix)
+        fixed = blend("make", "recipe.toml")
+        assert [c for c in "Hgo" if fixed.ink(c) != plain.ink(c)] == [letter] and fixed.name(1) == plain.name(1), fix
 
 
 def test_an_unknown_key_a_changed_parent_and_another_release_are_named():

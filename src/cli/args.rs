@@ -151,7 +151,7 @@ pub struct BatchArgs {
 /// What all ways of blending share.
 #[derive(Args, Clone)]
 pub struct Common {
-    /// The share of the first font, as 0.4 or 40%; may be repeated [default: 0.5]
+    /// The share of the first font, as 0.4 or 40%, from -0.5 to 1.5; may be repeated [default: 0.5]
     #[arg(short, long, value_name = "SHARE", value_parser = read_share, allow_hyphen_values = true)]
     lambda: Vec<f64>,
     /// Make N even steps between the parents

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fontblend::{Blend, Blender, Destination, Error, Font, Format, Options, Pair, Pairing, Result};
+use fontblend::{Blend, Blender, Constructions, Destination, Error, Font, Format, Options, Pair, Pairing, Result};
 use indicatif::ProgressBar;
 
 use super::args::Common;
@@ -115,6 +115,30 @@ impl<'a> Family<'a> {
         self.jobs.iter().enumerate().map(|(at, job)| self.pair(at)?.file_stem(job.share)).collect()
     }
 
+    /// Has the plainest style choose the leading parent for all. A letter that one style must take whole is taken whole
+    /// in each of that slope; italics are other letters, whose likeness says nothing of the uprights'.
+    fn agree_on_constructions(&mut self, bar: &ProgressBar) -> Result<()> {
+        let mut open: Vec<usize> =
+            (0..self.jobs.len()).filter(|at| self.options[*at].constructions.is_none()).collect();
+        open.sort_by_key(|at| Some(*at) != Pairing::plainest(&self.fonts));
+        let mut lead = self.options.iter().find_map(|options| Some(options.constructions.as_ref()?.second_leads));
+        let mut by_slope = [BTreeSet::new(), BTreeSet::new()];
+        let slope = |at: usize| usize::from(self.fonts[at][0].is_italic());
+        for &at in &open {
+            self.options[at].constructions =
+                lead.map(|second_leads| Constructions { second_leads, whole: BTreeSet::new() });
+            let own = self.pair(at)?.constructions(self.jobs[at].share.unwrap_or(0.5))?;
+            lead = Some(own.second_leads);
+            by_slope[slope(at)].extend(own.whole);
+            bar.inc(1);
+        }
+        for at in open {
+            self.options[at].constructions =
+                lead.map(|second_leads| Constructions { second_leads, whole: by_slope[slope(at)].clone() });
+        }
+        Ok(())
+    }
+
     /// Each style's pair and blend, and how long that took.
     fn blend(&mut self, bar: &ProgressBar) -> Result<Vec<(Pair<'a>, Blend, Duration)>> {
         let blend_all = |family: &Self| {
@@ -157,6 +181,7 @@ pub fn make(blender: &Blender, members: &[Member], others: &[&Font], outputs: &[
         .transpose()?;
 
     let bar = report::progress(common, members.len());
+    family.agree_on_constructions(&bar)?;
     let blends = family.blend(&bar)?;
     bar.finish_and_clear();
     for (at, (pair, blend, blending)) in blends.iter().enumerate() {

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use csv::StringRecord;
-use fontblend::{Kind, Options, Result, Setting, Settings, read_share};
+use fontblend::{Kind, Mix, Options, Result, Setting, Settings, Trait, Value, read_share};
 
 use super::args::Common;
 use super::folders::{locate, read_text, unreadable};
 use super::report;
 
-/// The columns that are not options.
+/// The columns that are neither options nor traits.
 const OWN_KEYS: [&str; 3] = ["a", "b", "lambda"];
 
 /// One pair to blend.
@@ -39,7 +39,7 @@ pub fn read(list: &Path, common: &Common) -> Result<Vec<Row>> {
     }
     let (mut rows, mut seen) = (Vec::new(), HashMap::new());
     for (line, record) in records {
-        let Some(mut row) = header.row(&record, list) else { continue };
+        let Some(mut row) = header.row(&record, list, common) else { continue };
         let place = format!("{}, line {line}", list.display());
         row.problem = row.problem.map(|problem| format!("{place}: {problem}"));
         let parents = row.parents.each_ref().map(|font| std::path::absolute(font).unwrap_or(font.clone()));
@@ -106,9 +106,9 @@ impl Header {
 
     /// The titles of the columns that are for people, or why one of them seems to be meant for fontblend.
     fn unused(&self) -> std::result::Result<Vec<&str>, String> {
-        let mut unused = Vec::new();
+        let (mut unused, others) = (Vec::new(), [&OWN_KEYS[..], &Trait::ALL.map(Trait::name)].concat());
         for (at, (key, title)) in self.keys.iter().zip(&self.titles).enumerate() {
-            match Setting::meant(key, &OWN_KEYS) {
+            match Setting::meant(key, &others) {
                 Some(meant) if meant != key => {
                     return Err(format!("there is no column {title:?}; did you mean {meant}?"));
                 }
@@ -121,7 +121,7 @@ impl Header {
     }
 
     /// `None` for an empty row, or the header again.
-    fn row(&self, record: &StringRecord, list: &Path) -> Option<Row> {
+    fn row(&self, record: &StringRecord, list: &Path, common: &Common) -> Option<Row> {
         let cell = |key: &str| record.get(self.column(key)?).filter(|cell| !cell.is_empty());
         cell("a").or(cell("b")).filter(|_| *record != self.titles)?;
         let text = |setting: &Setting| {
@@ -141,43 +141,59 @@ impl Header {
             };
             Some((setting.key.clone(), text))
         };
-        let settings = Setting::all().iter().filter_map(text).collect();
-        let share = self.share(record);
+        let (share, mix) = (self.share(record, "lambda"), self.mix(record, common));
+        let mut settings: Settings = Setting::all().iter().filter_map(text).collect();
+        settings.extend(mix.iter().flatten().map(|mix| ("mix".into(), mix.text())));
         let problem = if cell("a").and(cell("b")).is_none() {
             Some("it needs a font in both a and b".into())
         } else if record.iter().skip(self.keys.len()).any(|cell| !cell.is_empty()) {
             Some("it has more cells than the header; quote a value that holds the separator".into())
         } else {
-            share.clone().err().or_else(|| {
-                Options::from_settings(&settings)
-                    .and_then(|options| options.check())
-                    .err()
-                    .map(|error| error.to_string())
-            })
+            let checked = || Options::from_settings(&settings).and_then(|options| options.check());
+            share.clone().err().or(mix.err()).or_else(|| checked().err().map(|error| error.to_string()))
         };
         let parents = ["a", "b"].map(|side| locate(list, cell(side).unwrap_or_default()));
         let settings = if problem.is_none() { settings } else { Settings::new() };
         Some(Row { parents, share: share.unwrap_or_default(), settings, problem })
     }
 
-    fn share(&self, record: &StringRecord) -> std::result::Result<Option<f64>, String> {
-        let Some(at) = self.column("lambda") else { return Ok(None) };
+    /// The row's mix, or else the run's, with the shares of the traits' own columns; `None` if those are empty.
+    fn mix(&self, record: &StringRecord, common: &Common) -> std::result::Result<Option<Mix>, String> {
+        let [own, next] = [0, 1].map(|after| record.get(self.column("mix")? + after).filter(|cell| !cell.is_empty()));
+        if own.and(next).is_some_and(|next| Mix::read(next).is_ok()) {
+            return Err("a comma has split its mix into two cells; put quotes around it".into());
+        }
+        let base = Mix::read(own.or(common.flags.0.get("mix").map(String::as_str)).unwrap_or_default())?;
+        let mut mix = None;
+        for which in Trait::ALL {
+            if let Some(share) = self.share(record, which.name())? {
+                mix.get_or_insert(base.clone()).set(which, share).map_err(|error| error.to_string())?;
+            }
+        }
+        Ok(mix)
+    }
+
+    fn share(&self, record: &StringRecord, key: &str) -> std::result::Result<Option<f64>, String> {
+        let Some(at) = self.column(key) else { return Ok(None) };
         let [cell, next] = [at, at + 1].map(|at| record.get(at).unwrap_or_default());
         let (number, in_percent) = (cell.replace(',', "."), self.titles[at].contains('%') && !cell.ends_with('%'));
         let is_whole = |text: &str| text.trim_end_matches('%').parse::<i64>().is_ok();
-        let takes_numbers =
-            self.keys.get(at + 1).and_then(|key| Setting::named(key)).is_some_and(|next| next.kind == Kind::Number);
+        // Two whole numbers are two values if the second suits its own column well.
+        let is_its_own = self.keys.get(at + 1).is_some_and(|key| match Setting::named(key) {
+            Some(setting) => in_percent && setting.kind == Kind::Number,
+            None => (key == "lambda" || key.parse::<Trait>().is_ok()) && record.len() == self.keys.len(),
+        });
         if cell.is_empty() {
             Ok(None)
-        } else if is_whole(cell) && is_whole(next) && !cell.ends_with('%') && !(in_percent && takes_numbers) {
+        } else if is_whole(cell) && is_whole(next) && !cell.ends_with('%') && !is_its_own {
             Err(format!(
-                "a decimal comma may have split lambda into {cell} and {next}; write {cell}.{next}, or else {cell}.0"
+                "a decimal comma may have split {key} into {cell} and {next}; write {cell}.{next}, or else {cell}.0"
             ))
         } else if in_percent && number.parse().is_ok_and(|value: f64| value != 0.0 && value.abs() < 1.0) {
             Err(format!("{cell:?} stands under a title in percent; write it with a % sign"))
         } else {
             let share = read_share(&if in_percent { number + "%" } else { number });
-            share.map(Some).map_err(|problem| format!("{cell:?}: {problem}"))
+            share.map(Some).map_err(|problem| format!("{key} is {cell:?}: {problem}"))
         }
     }
 }

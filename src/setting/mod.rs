@@ -120,13 +120,11 @@ macro_rules! options {
             $(#[doc = $help] $(#[doc = $more])* pub $field: $type,)*
             /// Keep the models' images in the blend.
             pub keep_drawings: bool,
-            /// Constructions to take in place of those that the pair would choose.
-            pub constructions: Option<$crate::Constructions>,
         }
 
         impl Default for Options {
             fn default() -> Self {
-                Self { $($field: $default,)* keep_drawings: false, constructions: None }
+                Self { $($field: $default,)* keep_drawings: false }
             }
         }
 

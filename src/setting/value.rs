@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Kind;
 use crate::design::{Mix, SHARES};
+use crate::remark::Constructions;
 
 /// A value with a text from which it can be read back.
 pub trait Value: Sized {
@@ -161,7 +162,9 @@ impl Value for BTreeSet<char> {
     fn text(&self) -> String {
         /// More characters than this are shorter, or no harder to read, as ranges.
         const SPELT: usize = 64;
-        if self.len() <= SPELT && self.iter().all(|c| c.is_ascii_graphic() || c.is_alphanumeric()) {
+        if self.len() <= SPELT
+            && self.iter().all(|c| c.is_ascii_graphic() || !c.is_ascii() && c.escape_debug().len() == 1)
+        {
             return self.iter().collect();
         }
         let codes: Vec<u32> = self.iter().copied().map(u32::from).collect();
@@ -170,6 +173,23 @@ impl Value for BTreeSet<char> {
             _ => format!("U+{:X}", run[0]),
         };
         codes.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")
+    }
+}
+
+/// The leading parent, and after a colon the characters that are taken whole from it.
+impl Value for Constructions {
+    const KIND: Kind = Kind::Text("PARENT[:CHARS]");
+
+    fn read(text: &str) -> Result<Self, String> {
+        match text.split_once(':').unwrap_or((text, "")) {
+            (lead @ ("a" | "b"), whole) => Ok(Self { second_leads: lead == "b", whole: BTreeSet::read(whole)? }),
+            _ => Err(format!("{text:?} is not a parent and any characters, such as a or b:gQ")),
+        }
+    }
+
+    fn text(&self) -> String {
+        let lead = if self.second_leads { "b" } else { "a" };
+        if self.whole.is_empty() { lead.into() } else { format!("{lead}:{}", self.whole.text()) }
     }
 }
 

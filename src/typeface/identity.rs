@@ -55,14 +55,15 @@ impl Ingredients<'_> {
         })
     }
 
-    /// Such as "40% Lato + 60% Spectral".
+    /// Such as "40% Lato + 60% Spectral", and then the first one's share of each trait that has its own.
     pub fn summary(&self) -> String {
         let [a, b] = self.fonts.map(Font::name);
         let percent = |share: f64| (share * 1000.0).round() / 10.0;
-        self.share.map_or_else(
+        let shares = self.share.map_or_else(
             || format!("{a} to {b}, variable"),
             |share| format!("{}% {a} + {}% {b}", percent(share), percent(1.0 - share)),
-        )
+        );
+        self.options.mix.iter().fold(shares, |line, (which, share)| format!("{line}, {which} {}%", percent(share)))
     }
 
     /// Four syllables, which make 41 million names, and never a parent's: the OFL often reserves those.
@@ -105,7 +106,7 @@ impl Identity {
         let Ingredients { fonts: fonts @ [a, b], options, share } = *ingredients;
         let middle = share.unwrap_or(0.5);
         let family = options.name.as_deref().map_or_else(|| ingredients.invented_name(), tidy);
-        let inferred = Style::inferred(fonts, middle);
+        let inferred = Style::inferred(fonts, |which| options.mix.get(which).unwrap_or(middle));
         let style =
             options.style.as_deref().map_or(inferred.clone(), |name| Style::named(&tidy(name), inferred.width_class));
         let notices = |text: &dyn Fn(&Font) -> String| {

@@ -1,5 +1,6 @@
 //! Style names, and the weight, width and slope that they stand for.
 
+use crate::design::Trait;
 use crate::geometry::mix;
 use crate::source::Font;
 
@@ -62,13 +63,14 @@ impl Style {
         Self::new(declared_weight(font), font.info.width_class, font.info.is_italic)
     }
 
-    /// The style that lies between the parents' own.
-    pub fn inferred([a, b]: [&Font; 2], share: f64) -> Self {
-        let italic = mix(f64::from(a.info.is_italic), f64::from(b.info.is_italic), share);
+    /// The style that the parents' own give, with the first one's `share` of each trait.
+    pub fn inferred([a, b]: [&Font; 2], share: impl Fn(Trait) -> f64) -> Self {
+        let slope = share(Trait::Slant);
+        let italic = mix(f64::from(a.info.is_italic), f64::from(b.info.is_italic), slope.clamp(0.0, 1.0));
         let is_italic =
-            italic > 0.0 && mix(a.measures.slant, b.measures.slant, share).abs() >= ITALIC_SLANT || italic == 1.0;
-        let weight = mix(real_weight(a), real_weight(b), share);
-        Self::new(weight, mix(a.info.width_class, b.info.width_class, share), is_italic)
+            italic > 0.0 && mix(a.measures.slant, b.measures.slant, slope).abs() >= ITALIC_SLANT || italic == 1.0;
+        let weight = mix(real_weight(a), real_weight(b), share(Trait::Weight));
+        Self::new(weight, mix(a.info.width_class, b.info.width_class, share(Trait::Width)), is_italic)
     }
 
     /// The style that a name stands for. One that names no width has `width_class`.
