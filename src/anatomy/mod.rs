@@ -26,6 +26,8 @@ const ENOUGH: f64 = 1.5;
 const REGULAR: f64 = 9.0;
 /// What reaches less far than this, in pixels, is a flare, and no sign of serifs.
 const FLARE: f64 = 1.5;
+/// A part reaches at least the most that it can over this.
+const LEAST: f64 = 14.0;
 /// Knots are spread as if a capital were this many pixels high.
 const PIXELS: f64 = 52.0;
 /// A glyph of more segments is a texture, and has no parts.
@@ -39,6 +41,8 @@ pub struct Anatomy {
     limits: [Option<Size>; 2],
     /// From 0 to 1, how far its serifs are those of a text face: on every stem, and all alike.
     pub regularity: f64,
+    /// Whether its stems have round ends.
+    pub is_rounded: bool,
     /// The corners of its letters, each with its letter and its part.
     seats: OnceLock<Vec<(char, Seat, Option<Part>)>>,
 }
@@ -48,7 +52,7 @@ pub struct Dissection {
     outline: Outline,
     /// Where it could be cut, and whether that is sure from its own font's evidence.
     cuts: Vec<(Cut, bool)>,
-    seats: Vec<Seat>,
+    pub seats: Vec<Seat>,
 }
 
 /// A glyph as a body and its parts.
@@ -70,7 +74,14 @@ impl Anatomy {
     }
 
     pub fn of_letters(proportions: Proportions, letters: BTreeMap<char, (Outline, f64)>) -> Self {
-        let mut anatomy = Self { proportions, letters, limits: [None; 2], regularity: 0.0, seats: OnceLock::new() };
+        let mut anatomy = Self {
+            proportions,
+            letters,
+            limits: [None; 2],
+            regularity: 0.0,
+            is_rounded: false,
+            seats: OnceLock::new(),
+        };
         // The sizes of the parts of one kind on some letters, if there are enough to be the font's habit.
         let sizes = |set: &str, is_beak: bool, enough: f64| {
             let found: Vec<_> =
@@ -95,6 +106,12 @@ impl Anatomy {
         let found = SERIFED.map(|set| sizes(set, false, ENOUGH));
         let serifs = limit(&found.concat(), 1.9);
         anatomy.limits = [serifs, serifs.and_then(|_| limit(&sizes(BEAKED, true, 0.5), 1.4))];
+        let seats = SERIFED[0]
+            .chars()
+            .filter_map(|c| anatomy.letters.get(&c))
+            .flat_map(|letter| anatomy.dissect(&letter.0, false).seats);
+        anatomy.is_rounded =
+            serifs.is_none() && seats.map(|seat| if seat.rounding.is_some() { 1 } else { -1 }).sum::<i32>() > 0;
         let are_alike =
             |a: &Size, b: &Size| (a.reach - b.reach).abs().max((a.thickness - b.thickness).abs()) < 0.2 * a.reach;
         let repeats = found[0].iter().map(|size| found[0].iter().filter(|other| are_alike(size, other)).count());
@@ -131,7 +148,7 @@ impl Anatomy {
         let is_sure = |cut: &Cut| {
             let Size { reach, thickness, .. } = cut.part.size;
             self.limits[usize::from(cut.corner.is_beak)]
-                .is_some_and(|most| reach < most.reach && thickness < most.thickness)
+                .is_some_and(|most| (most.reach / LEAST..most.reach).contains(&reach) && thickness < most.thickness)
         };
         let sure: Vec<bool> = cuts.iter().map(is_sure).collect();
         let seats = corners::seats(&spline, &self.proportions, is_lowercase);
@@ -140,20 +157,23 @@ impl Anatomy {
 
     /// The sharp corners of a body, which could bear parts.
     pub fn seats(&self, body: &Outline, is_lowercase: bool) -> Vec<Seat> {
-        let seats = corners::seats(&Spline::new(&Track::all(body, self.pixel())), &self.proportions, is_lowercase);
-        seats.into_iter().filter(|seat| seat.rounding.is_none()).collect()
+        self.all_seats(body, is_lowercase).into_iter().filter(|seat| seat.rounding.is_none()).collect()
     }
 
-    /// The part that this font would put on a corner of some character, after the likest corner of its own letters.
-    pub fn part_for(&self, seat: &Seat, character: Option<char>) -> Option<&Part> {
+    fn all_seats(&self, body: &Outline, is_lowercase: bool) -> Vec<Seat> {
+        corners::seats(&Spline::new(&Track::all(body, self.pixel())), &self.proportions, is_lowercase)
+    }
+
+    /// The corner of this font's letters that is likest to one of some character, with its part.
+    pub fn likest(&self, seat: &Seat, character: Option<char>) -> Option<(&Seat, Option<&Part>)> {
         /// What it is worth that a corner belongs to the same letter.
         const SAME_LETTER: f64 = 0.3;
         let inventory = || {
-            let letters = self.letters.iter().filter(|_| self.has_serifs());
+            let letters = self.letters.iter().filter(|_| self.has_serifs() || self.is_rounded);
             let each = letters.flat_map(|(letter, (outline, _))| {
                 let Figure { body, cuts, .. } =
                     self.dissect(outline, letter.is_lowercase()).figure(outline, |_| false, |_| false);
-                self.seats(&body, letter.is_lowercase()).into_iter().map(move |seat| {
+                self.all_seats(&body, letter.is_lowercase()).into_iter().map(move |seat| {
                     let cut = cuts.iter().find(|cut| cut.is_on(&seat));
                     (*letter, seat, cut.map(|cut| cut.part.clone()))
                 })
@@ -161,9 +181,9 @@ impl Anatomy {
             each.collect()
         };
         let rated = self.seats.get_or_init(inventory).iter().map(|(letter, own, part)| {
-            (own.unlikeness(seat) - if character == Some(*letter) { SAME_LETTER } else { 0.0 }, part)
+            (own.unlikeness(seat) - if character == Some(*letter) { SAME_LETTER } else { 0.0 }, (own, part.as_ref()))
         });
-        rated.filter(|(unlikeness, _)| *unlikeness < 1.0).min_by(|a, b| a.0.total_cmp(&b.0))?.1.as_ref()
+        rated.filter(|(unlikeness, _)| *unlikeness < 1.0).min_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
     }
 }
 
@@ -179,20 +199,15 @@ impl Dissection {
         self.cuts.iter().filter(|cut| cut.1).map(|cut| &cut.0)
     }
 
-    /// Makes the sure cuts and those others for which there is `evidence`, and squares the rounded corners that
-    /// `take_serifs`. Without any of those, the body is `whole` itself.
-    pub fn figure(
-        &self,
-        whole: &Outline,
-        evidence: impl Fn(&Cut) -> bool,
-        take_serifs: impl Fn(&Seat) -> bool,
-    ) -> Figure {
+    /// Makes the sure cuts and those others for which there is `evidence`, and sharpens the rounded corners that it is told to
+    /// `square`. Without any of those, the body is `whole` itself.
+    pub fn figure(&self, whole: &Outline, evidence: impl Fn(&Cut) -> bool, square: impl Fn(&Seat) -> bool) -> Figure {
         let doubtful = self.cuts.iter().filter(|(cut, is_sure)| !is_sure && evidence(cut)).map(|cut| &cut.0);
         let cuts = apart(self.sure().chain(doubtful));
         let mut corners: Vec<_> = cuts.iter().map(|cut| (cut.way, cut.corner.point)).collect();
         let mut roundings = Vec::new();
         for (seat, (way, size)) in self.seats.iter().filter_map(|seat| Some((seat, seat.rounding?))) {
-            if corners.iter().all(|(other, _)| !other.overlaps(&way)) && take_serifs(seat) {
+            if corners.iter().all(|(other, _)| !other.overlaps(&way)) && square(seat) {
                 corners.push((way, seat.corner.point));
                 roundings.push((seat.corner, size));
             }

@@ -22,6 +22,8 @@ const OVERHANG: f64 = 0.035;
 const ARM: f64 = 0.25;
 const SQUARE: f64 = 0.62;
 const PARALLEL: f64 = 0.3;
+/// A sole that rises by this slope across its stroke is the back of a hook.
+const HOOK: f64 = 0.3;
 /// A stroke is at most this many stems thick.
 const STROKE: f64 = 2.0;
 /// Steps in which a curve is followed.
@@ -141,7 +143,20 @@ impl Walk<'_> {
         let inset = (WAIST * stem).min(depth / 2.0);
         let is_solid =
             self.polygons.exit(start.point - outward * inset, along).is_some_and(|(free, _)| free > run - 2.0 * inset);
-        if !is_end || !is_solid {
+        // The far side of a hook curves away up the stroke.
+        let [level, up] = if is_beak {
+            [Vec2::new(0.0, 1.0), Vec2::new(-along.x.signum(), 0.0)]
+        } else {
+            [Vec2::new(1.0, 0.0), Vec2::new(0.0, -along.y.signum())]
+        };
+        let mut across = ahead[back..]
+            .iter()
+            .take_while(|station| station.tangent.dot(outward) < 0.0)
+            .map(|station| station.point - point);
+        let is_hook = across
+            .find(|way| way.dot(level).abs() > 0.7 * depth)
+            .is_some_and(|way| way.dot(up) > HOOK * way.dot(level).abs());
+        if !is_end || !is_solid || is_hook {
             return None;
         }
 

@@ -11,6 +11,8 @@ use crate::geometry::{Contour, Polygons, Segment, Spline, turn, unit};
 const EDGE: (f64, f64) = (0.92, 0.49);
 /// The share of the white space in front of it that any part may take.
 const CROWDING: f64 = 0.4;
+/// An edge runs on through a join that is straight to within this cosine.
+const STRAIGHT: f64 = 0.95;
 /// Below this share, a serif gives way to the other parent's rounded corner.
 const FAINT: f64 = 0.25;
 
@@ -65,9 +67,12 @@ impl Edge {
 impl Ring<'_> {
     fn edge(&self, node: usize, leaves: bool) -> Edge {
         let count = self.segments.len();
+        let is_corner = |at: usize| {
+            !self.smooth[at] && self.body.before(at).tangent(1.0).dot(self.body.segments[at].tangent(0.0)) < STRAIGHT
+        };
         let nodes = (1..count).map(|step| if leaves { node + step } else { node + count - step } % count);
         let (passed, far) =
-            nodes.enumerate().find(|(_, at)| !self.smooth[*at] || self.seats.contains(at)).unwrap_or((0, node));
+            nodes.enumerate().find(|(_, at)| is_corner(*at) || self.seats.contains(at)).unwrap_or((0, node));
         let indices: Vec<usize> =
             (0..=passed).map(|step| if leaves { node + step } else { node + count - 1 - step } % count).collect();
         let length: f64 = indices.iter().map(|at| self.body.segments[*at].length()).sum();
@@ -91,7 +96,7 @@ impl Ring<'_> {
     }
 
     fn attach(&mut self, site: &Site, polygons: &Polygons, design: &Design) {
-        let Some((part, size, share)) = design.serif(&site.parts) else { return };
+        let serif = design.serif(&site.parts);
         let (side, sole) = (self.edge(site.node, site.is_reversed), self.edge(site.node, !site.is_reversed));
         let inward = |edge: &Edge| {
             let mut segments = edge.indices.iter().map(|at| edge.turned(self.body.segments[*at]));
@@ -106,24 +111,26 @@ impl Ring<'_> {
             is_beak: site.is_beak,
         };
         let mut pieces = Vec::new();
-        if let Some([up, along]) = site.rounding {
-            let fading = (1.0 - share / FAINT).max(0.0);
-            let (from, to) =
-                (self.trim(&side, side.room.min(fading * up)), self.trim(&sole, sole.room.min(fading * along)));
+        if let Some((parent, [up, along])) = site.rounding {
+            let share = serif
+                .as_ref()
+                .map_or([design.share, 1.0 - design.share][parent], |serif| (1.0 - serif.2 / FAINT).max(0.0));
+            let (from, to) = (self.trim(&side, share * up), self.trim(&sole, share * along));
             pieces.push((fillet(from, point, to), true));
             corner.point = from;
         }
-
-        let size = fitted(&part, size, site, &corner, side.room - corner.point.distance(point), polygons);
-        let foot = self.trim(&side, part.foot(size) / corner.side.dot(corner.axes()[1]).max(0.3));
-        if foot.distance(corner.point) > 1.0 {
-            corner.side = unit(foot - corner.point);
+        if let Some((part, size, _)) = &serif {
+            let size = fitted(part, *size, site, &corner, side.room - corner.point.distance(point), polygons);
+            let foot = self.trim(&side, part.foot(size) / corner.side.dot(corner.axes()[1]).max(0.3));
+            if foot.distance(corner.point) > 1.0 {
+                corner.side = unit(foot - corner.point);
+            }
+            pieces.splice(..0, part.placed(size, &corner));
+            pieces[0].0 = pieces[0].0.between(foot, pieces[0].0.curve.p3);
         }
-        pieces.splice(..0, part.placed(size, &corner));
-        pieces[0].0 = pieces[0].0.between(foot, pieces[0].0.curve.p3);
-
-        // A part runs smoothly into the sole, unless it has shrunk to nothing on a sharp corner.
-        let mut joins: Vec<bool> = pieces.iter().map(|piece| piece.1).chain([share > 0.0]).collect();
+        // They run smoothly into the sole, unless they have shrunk to nothing on a sharp corner.
+        let is_drawn = pieces.iter().any(|piece| !piece.0.is_empty());
+        let mut joins: Vec<bool> = pieces.iter().map(|piece| piece.1).chain([is_drawn]).collect();
         let mut segments: Vec<Segment> = pieces.iter().map(|piece| side.turned(piece.0)).collect();
         if site.is_reversed {
             joins.reverse();

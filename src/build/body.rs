@@ -7,7 +7,7 @@ use super::pen::Pen;
 use super::placement::{Placement, roomy};
 use crate::anatomy::Proportions;
 use crate::correspond::{Counterpart, GUIDED, Template};
-use crate::geometry::{Deformation, Outline, Probe, Spline, Spot, narrows, probes, quantile};
+use crate::geometry::{self, Deformation, Outline, Probe, Spline, Spot, narrows, quantile};
 
 /// Weights for each unit of edge: of an interpolated edge staying, and of a limb lying where it was placed.
 const STAYING: f64 = 30.0;
@@ -35,11 +35,11 @@ pub struct Change<'a> {
 /// What is wanted of the edge at a probe, beyond its place and the font's weight: a move outward, and a thicker stroke.
 pub type Adjustment<'a> = &'a dyn Fn(&Probe) -> (f64, f64);
 
-impl Change<'_> {
-    pub fn probes(&self, outline: &Outline) -> Vec<Probe> {
-        probes(outline, (self.from.measures.cap_height - self.from.measures.baseline).max(PROBES) / PROBES)
-    }
+pub fn probes(outline: &Outline, font: &Proportions) -> Vec<Probe> {
+    geometry::probes(outline, (font.measures.cap_height - font.measures.baseline).max(PROBES) / PROBES)
+}
 
+impl Change<'_> {
     /// The body that has `share` of the lead where the template has a counterpart.
     pub fn solve(&self, template: &Template, share: f64, adjustment: Adjustment) -> Spline {
         let (own, from, to) =
@@ -71,7 +71,7 @@ impl Change<'_> {
             |contour: usize, segment: usize| !(template.is_like(contour, segment) || is_alone && dots[contour]);
         let mut deformation = Deformation::new(&rest, is_free);
 
-        let probes = self.probes(own);
+        let probes = probes(own, self.from);
         let pen = Pen::new(from, to, own, &probes);
         let gain = |probe: &Probe| {
             (pen.gain(probe) + adjustment(probe).1).clamp(-MAX_WEAR * probe.depth, MAX_FILL * probe.gap)
@@ -117,7 +117,7 @@ impl Change<'_> {
                 }
             }
         }
-        let placed_probes = || self.probes(&placed);
+        let placed_probes = || self::probes(&placed, self.to);
         deformation
             .solve(if is_alone { narrows(&placed, &placed_probes(), NARROW) } else { Vec::new() }, from.stem + to.stem)
     }

@@ -14,13 +14,15 @@ const ROWS: usize = 5;
 /// The radius in pixels of the blur in each round of matching.
 const ROUNDS: [usize; 8] = [3, 3, 2, 2, 2, 1, 1, 1];
 /// The weight, against a pixel's difference, that keeps a map from stretching, and from stretching unevenly.
-const STIFFNESS: (f64, f64) = (0.01, 0.06);
+const STIFFNESS: (f64, f64) = (0.015, 0.15);
 /// The least and the most that a map may stretch.
 const STRETCH: (f64, f64) = (0.55, 1.8);
 /// How far beyond a stroke its drawing is looked for, and in what steps, in pixels.
 const SEARCH: (f64, f64) = (2.5, 0.5);
+/// The radius in pixels over which the drawing's strokes are averaged.
+const SMOOTHING: f64 = 5.0;
 /// A difference in thickness under this, in pixels, is the model's noise.
-const NOISE: f64 = 0.25;
+const NOISE: f64 = 0.12;
 
 /// The share of a pixel that is ink.
 fn coverage(field: &Field) -> Vec<f32> {
@@ -106,41 +108,56 @@ fn coordinate(point: Point, axis: usize) -> f64 {
     [point.x, point.y][axis]
 }
 
-/// A drawing beside the draft that has been carried to it.
-pub struct Strokes<'a> {
-    drawing: &'a Drawing,
-    images: [Vec<f32>; 2],
+/// Where a drawing has each stroke of the draft that has been carried to it, and how thick.
+pub struct Strokes {
+    /// For each place where the drawing is clear: the stroke's centre, its move, its gain, and the weight of those.
+    found: Vec<(Point, Vec2, f64, f64)>,
+    radius: f64,
 }
 
-impl<'a> Strokes<'a> {
-    pub fn new(draft: &Outline, drawing: &'a Drawing) -> Self {
-        Self { drawing, images: [&Field::new(&draft.transformed(drawing.to_field)), &drawing.field].map(coverage) }
+impl Strokes {
+    /// `probes` are those that look across the strokes of the draft's body.
+    pub fn new<'a>(draft: &Outline, probes: impl Iterator<Item = &'a Probe>, drawing: &Drawing) -> Self {
+        let images = [&Field::new(&draft.transformed(drawing.to_field)), &drawing.field].map(coverage);
+        let pixel = 1.0 / drawing.to_field.determinant().abs().sqrt();
+        let compared = probes.map(|probe| {
+            let (outward, thicker, clarity) = compare(&images, drawing, probe, pixel);
+            (probe.point - probe.normal * probe.depth / 2.0, probe.normal * outward, thicker, clarity * probe.length)
+        });
+        Self { found: compared.filter(|found| found.3 > 0.0).collect(), radius: SMOOTHING * pixel }
     }
 
-    /// How far outward the drawing has the stroke at a probe, and how much thicker, if it shows that stroke clearly.
-    pub fn compare(&self, probe: &Probe) -> Option<(f64, f64)> {
-        let pixel = 1.0 / self.drawing.to_field.determinant().abs().sqrt();
-        let (centre, reach) = (probe.point - probe.normal * probe.depth / 2.0, probe.depth / 2.0 / pixel + SEARCH.0);
-        let steps = (reach / SEARCH.1).ceil() as i32;
-        let [own, drawn] = self.images.each_ref().map(|image| {
-            let ink = |step: i32| {
-                f64::from(bilinear(
-                    image,
-                    SIDE,
-                    self.drawing.to_field * (centre + probe.normal * f64::from(step) * SEARCH.1 * pixel),
-                ))
-            };
-            let (mass, moment) = (-steps..=steps)
-                .map(|step| (ink(step), f64::from(step)))
-                .fold((1e-6, 0.0), |sum, (ink, at)| (sum.0 + ink, sum.1 + ink * at));
-            let peak = (-steps..=steps).map(ink).fold(0.0, f64::max);
-            (mass * SEARCH.1, moment / mass * SEARCH.1, peak, ink(-steps).max(ink(steps)))
-        });
-        let clarity =
-            (2.0 * drawn.2 / own.2.max(0.1) - 0.8).clamp(0.0, 1.0) * (1.2 - 2.0 * own.3.max(drawn.3)).clamp(0.0, 1.0);
-        let thicker = drawn.0 - own.0;
-        (clarity > 0.0).then(|| {
-            (clarity * pixel * (drawn.1 - own.1), clarity * pixel * thicker.signum() * (thicker.abs() - NOISE).max(0.0))
-        })
+    /// How far outward the edge at a probe moves, and how much thicker its stroke grows. Each is a mean over the strokes
+    /// nearby, which keeps the drawing's noise out of the curves.
+    pub fn at(&self, probe: &Probe) -> (f64, f64) {
+        let centre = probe.point - probe.normal * (probe.depth / 2.0).min(self.radius / 2.0);
+        let (mut moved, mut thicker, mut weights) = (0.0, 0.0, self.radius / 4.0);
+        for (place, way, gain, weight) in &self.found {
+            let weight = weight * (-place.distance_squared(centre) / self.radius.powi(2)).exp();
+            (moved, thicker, weights) =
+                (moved + weight * way.dot(probe.normal), thicker + weight * gain, weights + weight);
+        }
+        let noise = NOISE * self.radius / SMOOTHING;
+        (moved / weights, thicker / weights - (thicker / weights).clamp(-noise, noise))
     }
+}
+
+/// How far outward the drawing has the stroke at a probe, how much thicker, and how clearly from 0 to 1.
+fn compare(images: &[Vec<f32>; 2], drawing: &Drawing, probe: &Probe, pixel: f64) -> (f64, f64, f64) {
+    let (centre, reach) = (probe.point - probe.normal * probe.depth / 2.0, probe.depth / 2.0 / pixel + SEARCH.0);
+    let (steps, step) = ((reach / SEARCH.1).ceil() as i32, SEARCH.1 * pixel);
+    let [own, drawn] = images.each_ref().map(|image| {
+        let ink = |at: i32| {
+            f64::from(bilinear(image, SIDE, drawing.to_field * (centre + probe.normal * f64::from(at) * step)))
+        };
+        let profile: Vec<f64> = (-steps..=steps).map(ink).collect();
+        let mass = profile.iter().sum::<f64>() + 1e-6;
+        let moment: f64 = profile.iter().zip(-steps..).map(|(ink, at)| ink * f64::from(at)).sum();
+        let (peak, edge) = (profile.iter().copied().fold(0.0, f64::max), profile[0].max(profile[profile.len() - 1]));
+        (moment / mass * step, mass * step, peak, edge)
+    });
+    // A clear stroke is as dark as the draft's, and has paper on both sides.
+    let clarity =
+        (2.0 * drawn.2 / own.2.max(0.1) - 0.8).clamp(0.0, 1.0) * (1.2 - 2.0 * own.3.max(drawn.3)).clamp(0.0, 1.0);
+    (drawn.0 - own.0, drawn.1 - own.1, clarity)
 }

@@ -88,17 +88,18 @@ impl<'a> Draft<'a> {
         drawing.to_field *= Affine::new([scale, 0.0, 0.0, 1.0, drawn[0] - scale * ink.x0, 0.0]);
         self.body = self.moved(placement, natural, &|_| (0.0, 0.0));
 
-        let (strokes, case) = (Strokes::new(&self.outline(), &drawing), natural.case(is_lowercase));
+        let (case, probes) = (natural.case(is_lowercase), body::probes(&self.body.outline, natural));
         let pen = Pen::new(case, case, &self.body.outline, &[]);
+        let strokes = Strokes::new(&self.outline(), probes.iter().filter(|probe| pen.crosses(probe)), &drawing);
         let adjustment = |probe: &Probe| {
-            let (outward, thicker) = pen.crosses(probe).then(|| strokes.compare(probe)).flatten().unwrap_or_default();
+            let (outward, thicker) = strokes.at(probe);
             let is_stem = pen.is_straight(probe)
                 && probe.normal.y.abs() < 0.05
                 && (probe.depth / case.stem - 1.0).abs() < STEM
                 && thicker.abs() < 1.5 * STEM * case.stem;
-            let sound = (probe.depth + thicker)
-                .clamp(probe.depth.min(case.bar.min(case.stem)), probe.depth.max(1.1 * case.stem));
-            (say * outward, if is_stem { 0.0 } else { say * (sound - probe.depth) })
+            let depth = probe.depth.min(2.0 * case.stem);
+            let sound = (depth + thicker).clamp(depth.min(case.bar.min(case.stem)), depth.max(1.1 * case.stem));
+            (say * outward, if is_stem { 0.0 } else { say * (sound - depth) })
         };
         Self { body: self.moved(Placement::default(), natural, &adjustment), ..self }
     }

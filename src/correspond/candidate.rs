@@ -16,7 +16,7 @@ const LIMB: f64 = 30.0;
 
 pub struct Candidate {
     pub laps: Vec<Lap>,
-    /// For each span of each lap, the worst tear in its stroke, from 0 to 1.
+    /// For each span of each lap, how much of its stroke is torn, from 0 to 1 in each parent.
     pub tears: Vec<Vec<f64>>,
     /// Around 0 for like letters, and from 1 for letters that are built differently.
     pub badness: f64,
@@ -103,7 +103,7 @@ fn lost([a, b]: &[Outline; 2]) -> f64 {
     a.contours.iter().zip(&b.contours).flat_map(|(a, b)| [(a, b), (b, a)]).map(longest).fold(0.0, f64::max)
 }
 
-/// The share of the strokes that the match tears, and the worst tear of each segment.
+/// The share of the strokes that the match tears, and that of each segment.
 ///
 /// Two points that face each other across a stroke of one parent should do so in the other too.
 /// Where they do not, the blend has a swelling or a pinch.
@@ -116,9 +116,13 @@ fn torn(ends: &[Outline; 2], middle: &Outline, frame: &Frame) -> (f64, Vec<Vec<f
             let Some(facing) = probe.facing else { continue };
             let other = 2.0 * (probe.spot.on(middle) - facing.on(middle)).dot(probe.spot.normal(middle)) - probe.depth;
             let excess = (-other).max(other - 2.2 * weights[1 - side]).max(0.0);
-            let (tear, worst) =
+            let (tear, own) =
                 ((excess / (weights[0] + weights[1])).min(1.0), &mut tears[probe.spot.contour][probe.spot.segment]);
-            (sum, length, *worst) = (sum + probe.length * tear, length + probe.length, worst.max(tear));
+            (sum, length, *own) = (
+                sum + probe.length * tear,
+                length + probe.length,
+                *own + tear * probe.length / probe.spot.of(end).length().max(probe.spot.of(middle).length()).max(1.0),
+            );
         }
     }
     (sum / f64::max(length, 1.0), tears)

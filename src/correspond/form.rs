@@ -8,7 +8,7 @@ use kurbo::{Point, Rect};
 use super::Frame;
 use super::candidate::Candidate;
 use super::soundness::is_sound;
-use super::template::{AT_CORNER, Template};
+use super::template::{AT_CORNER, Rounding, Template};
 use crate::anatomy::{Anatomy, Corner, Cut, Figure, Part, Seat};
 use crate::geometry::{Outline, Spline, Track, onto};
 
@@ -18,6 +18,9 @@ const SAME_CORNER: f64 = 0.2;
 const LIKE_CORNER: f64 = 0.72;
 /// A letter whose advance is this many times what its construction needs has another, which says nothing of its width.
 const OTHER_WIDTH: f64 = 1.45;
+
+/// The stem of a regular weight, in the pixels of a glyph's frame.
+const REGULAR: f64 = 6.0;
 
 /// One glyph of both parents, upright.
 #[derive(Clone, Copy)]
@@ -78,11 +81,11 @@ impl<'a> Glyphs<'a> {
     /// The arms of a bracket are not serifs.
     fn may_have_parts(&self) -> bool {
         self.character.is_none_or(|c| c.is_alphanumeric() || "£¥¶".contains(c))
-            && self.fonts.iter().any(|font| font.has_serifs())
+            && (self.fonts.iter().any(|font| font.has_serifs()) || self.fonts[0].is_rounded != self.fonts[1].is_rounded)
     }
 
-    /// Where one parent surely has a part, a doubtful cut at the same corner of the other is one too, and a rounded corner
-    /// there is squared to take it. A letter that is taken `whole` takes its parts from the other font's kit instead.
+    /// Where one parent surely has a part, a doubtful cut at the same corner of the other is one too, and a round end
+    /// is squared where the other parent's is sharp. For a letter that is taken whole, the other font's kit is the evidence.
     fn figures(&self, is_whole: bool) -> [Figure; 2] {
         let outlines = self.outlines;
         if !self.may_have_parts() {
@@ -93,28 +96,33 @@ impl<'a> Glyphs<'a> {
         [0, 1].map(|side| {
             let (own, other) = (sure[side].body.bounds(), &sure[1 - side]);
             let across = onto(other.body.bounds(), own);
+            let is_near = |other: &Corner, corner: &Corner| {
+                (across * other.point).distance(corner.point) < 1.5 * SAME_CORNER * own.height()
+            };
             let echoes = |corner: &Corner| {
-                let is_near = |known: &&Cut| {
-                    (across * known.corner.point).distance(corner.point) < 1.5 * SAME_CORNER * own.height()
-                };
                 let alike = other.cuts.iter().filter(|known| !self.is_lone && faces_alike(&known.corner, corner));
-                alike.filter(is_near).map(|known| known.part.size.reach).reduce(f64::min)
+                alike.filter(|known| is_near(&known.corner, corner)).map(|known| known.part.size.reach).reduce(f64::min)
             };
-            let takes_a_serif = |seat: &Seat| {
-                if is_whole { side == 0 && self.gift(seat).is_some() } else { echoes(&seat.corner).is_some() }
+            let is_sharp_there = |seat: &Seat| {
+                let sharp = dissections[1 - side].seats.iter().filter(|other| other.rounding.is_none());
+                sharp
+                    .filter(|other| faces_alike(&other.corner, &seat.corner))
+                    .any(|other| is_near(&other.corner, &seat.corner))
             };
-            dissections[side].figure(
-                outlines[side],
-                |cut| echoes(&cut.corner).is_some_and(|reach| cut.part.size.reach > reach / 2.0),
-                takes_a_serif,
-            )
+            let is_only_round = self.fonts[side].is_rounded && !self.fonts[1 - side].is_rounded;
+            let square = |seat: &Seat| match is_whole {
+                true => side == 0 && (is_only_round || self.gift(seat).is_some()),
+                false => echoes(&seat.corner).is_some() || is_only_round && is_sharp_there(seat),
+            };
+            let is_echoed = |cut: &Cut| echoes(&cut.corner).is_some_and(|reach| cut.part.size.reach > reach / 2.0);
+            dissections[side].figure(outlines[side], is_echoed, square)
         })
     }
 
     /// The serif that the other font gives a plain corner of a sans letter.
     fn gift(&self, seat: &Seat) -> Option<&Part> {
         let is_bare = !self.fonts[0].has_serifs() && self.character.is_some_and(char::is_alphabetic);
-        is_bare.then(|| self.fonts[1].part_for(seat, self.character)).flatten()
+        is_bare.then(|| self.fonts[1].likest(seat, self.character)?.1).flatten()
     }
 
     /// `None` unless they have the same pieces and counters.
@@ -137,6 +145,17 @@ impl<'a> Glyphs<'a> {
         }
         for (seat, part) in seats.iter().filter_map(|seat| Some((seat, self.gift(seat)?))) {
             template.seat(&seat.corner, [None, Some(part.clone())], rounding(&own, &seat.corner));
+        }
+        for (corner, size) in &own.roundings {
+            template.seat(corner, [None, None], Some((0, *size)));
+        }
+        for seat in seats
+            .iter()
+            .filter(|_| self.fonts[1].is_rounded && !self.fonts[0].is_rounded && !self.fonts[0].has_serifs())
+        {
+            if let Some((_, size)) = self.fonts[1].likest(seat, self.character).and_then(|(like, _)| like.rounding) {
+                template.seat(&seat.corner, [None, None], Some((1, size)));
+            }
         }
         let widths = self.fonts[0].proportions.widths(&self.fonts[1].proportions, self.is_lowercase());
         let surplus = (self.advances[1] / widths.advance(self.advances[0])).ln().abs();
@@ -162,7 +181,7 @@ impl<'a> Glyphs<'a> {
 
     /// The other font's part for the corner of one of the lead's.
     fn kit_part(&self, cut: &Cut, seats: &[Seat]) -> Option<Part> {
-        self.fonts[1].part_for(seats.iter().find(|seat| cut.is_on(seat))?, self.character).cloned()
+        self.fonts[1].likest(seats.iter().find(|seat| cut.is_on(seat))?, self.character)?.1.cloned()
     }
 
     /// The bodies' boxes, with the other parent's side bearings as they would be for the lead's construction. A swash or
@@ -219,8 +238,8 @@ impl Bodies<'_> {
             let is_hidden =
                 || glyphs.fonts[1].has_serifs() && !landing(candidate, 0, &cut.corner).is_some_and(|found| found.1);
             let partner = partner.or_else(|| is_hidden().then(|| glyphs.kit_part(cut, seats())).flatten());
-            let rounding =
-                nearest(roundings.iter().map(|rounding| &rounding.0), &cut.corner, reach).map(|at| roundings[at].1);
+            let rounding = nearest(roundings.iter().map(|rounding| &rounding.0), &cut.corner, reach)
+                .map(|at| (1, roundings[at].1));
             sites.push((cut.corner, [Some(cut.part.clone()), partner], rounding));
         }
         for (corner, part) in others {
@@ -228,8 +247,24 @@ impl Bodies<'_> {
                 sites.push((seats()[at].corner, [None, Some(part.clone())], rounding(own, &seats()[at].corner)));
             }
         }
+        // A sans lead takes the other font's usual serif where that parent's own was not found.
+        if !glyphs.fonts[0].has_serifs() && glyphs.fonts[1].has_serifs() {
+            let hidden =
+                seats().iter().filter(|seat| landing(candidate, 0, &seat.corner).is_some_and(|found| !found.1));
+            sites.extend(hidden.filter_map(|seat| {
+                Some((seat.corner, [None, Some(glyphs.gift(seat)?.clone())], rounding(own, &seat.corner)))
+            }));
+        }
+        sites.extend(own.roundings.iter().map(|(corner, size)| (*corner, [None, None], Some((0, *size)))));
+        for (corner, size) in &roundings {
+            let seat = nearest(seats().iter().map(|seat| &seat.corner), corner, reach / 2.0);
+            sites.extend(seat.map(|at| (seats()[at].corner, [None, None], Some((1, *size)))));
+        }
         let stem = glyphs.fonts.iter().map(|font| font.proportions.case(glyphs.is_lowercase()).stem).sum::<f64>() / 2.0;
-        let corners: Vec<_> = sites.iter().map(|(corner, parts, _)| (*corner, parts[1].is_none())).collect();
+        // A hairline's terminals are no smaller than a regular's.
+        let stem = stem.max(REGULAR * self.frame.pixel());
+        let corners: Vec<_> =
+            sites.iter().map(|(corner, parts, _)| (*corner, parts[0].is_some() && parts[1].is_none())).collect();
         let mut template = Template::matched(candidate, &self.tracks, &corners, stem);
         sites.into_iter().for_each(|(corner, parts, rounding)| template.seat(&corner, parts, rounding));
         glyphs.form(template, (boxes[0], Some(boxes[1])))
@@ -244,8 +279,9 @@ fn nearest<'a>(corners: impl Iterator<Item = &'a Corner>, to: &Corner, reach: f6
 }
 
 /// How a figure's own corner was rounded.
-fn rounding(figure: &Figure, corner: &Corner) -> Option<[f64; 2]> {
-    nearest(figure.roundings.iter().map(|rounding| &rounding.0), corner, AT_CORNER).map(|at| figure.roundings[at].1)
+fn rounding(figure: &Figure, corner: &Corner) -> Option<Rounding> {
+    nearest(figure.roundings.iter().map(|rounding| &rounding.0), corner, AT_CORNER)
+        .map(|at| (0, figure.roundings[at].1))
 }
 
 /// Where a corner of one side lies on the lead, and whether the other side has a like corner there.

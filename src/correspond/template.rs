@@ -17,6 +17,8 @@ pub const GUIDED: [f64; 3] = [1.0 / 6.0, 0.5, 5.0 / 6.0];
 const TERMINAL: f64 = 0.2;
 /// Unsound stretches whose lengths differ by so many stems are limbs, which nothing guides.
 const LIMB: f64 = 3.0;
+/// Nor does a counterpart guide that lies so many stems out of line with those at the ends of its stretch.
+const ASTRAY: f64 = 1.2;
 /// From this tear on, a stroke has been matched with something else.
 const TORN: f64 = 0.45;
 /// A sole is level within the first slope, and then the other parent's must be within the second.
@@ -32,7 +34,10 @@ pub enum Counterpart {
     Unlike([(Vec2, f64); 3]),
 }
 
-/// A corner that has a part in either parent.
+/// The parent that rounds a corner, and how much of the side and of the sole that takes.
+pub type Rounding = (usize, [f64; 2]);
+
+/// A corner that has a part in either parent, or that one of them rounds.
 #[derive(Clone, Debug)]
 pub struct Site {
     pub contour: usize,
@@ -41,8 +46,7 @@ pub struct Site {
     pub is_beak: bool,
     /// The lead's, then the other's.
     pub parts: [Option<Part>; 2],
-    /// How much of the side and of the sole is rounded off in the parent without a part.
-    pub rounding: Option<[f64; 2]>,
+    pub rounding: Option<Rounding>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -99,7 +103,7 @@ impl Template {
     }
 
     /// Seats parts on a corner of the lead, if it has a free node there.
-    pub fn seat(&mut self, corner: &Corner, parts: [Option<Part>; 2], rounding: Option<[f64; 2]>) {
+    pub fn seat(&mut self, corner: &Corner, parts: [Option<Part>; 2], rounding: Option<Rounding>) {
         let contours = self.own.outline.contours.iter().enumerate();
         let mut nodes = contours.flat_map(|(contour, path)| {
             (0..).zip(&path.segments).map(move |(node, segment)| (contour, node, segment.curve.p0))
@@ -148,7 +152,7 @@ fn unlike(lap: &Lap, joins: &[Join], flawed: &[bool], seats: &[(Corner, bool)]) 
         .collect();
     let is_clean = |node: usize| {
         let (before, after) = (lap.span(node + count - 1), lap.span(node));
-        let splits_a_line = after.from[0].feature == Feature::Plain && after.segments[0].is_line;
+        let splits_a_line = after.from[0].feature == Feature::Plain && after.segments[0].is_flat();
         !splits_a_line && (0..2).all(|side| !before.rests(side) && !after.rests(side))
     };
     while let Some(node) =
@@ -205,11 +209,25 @@ impl Stretch<'_> {
                 TERMINAL / (1.0 + (lost / (LIMB * self.stem)).powi(4))
             }
         };
+        // A limb that lies elsewhere in the other parent, as the tail of a Q may, would be dragged out of shape.
+        let way = |along: f64| self.tracks[1].at(self.lap.across(along)).point - self.tracks[0].at(along).point;
+        let first = self.along(self.run[0]);
+        let nearness = |along: f64| {
+            let usual = way(first).lerp(way(end.along), (along - first) / (end.along - first).max(1e-9));
+            let astray =
+                if self.run.len() < count { (way(along) - usual).cross(self.tracks[0].at(along).leaving) } else { 0.0 };
+            Some(1.0 / (1.0 + (astray / (ASTRAY * self.stem)).powi(8)))
+                .filter(|nearness| *nearness < 0.95)
+                .unwrap_or(1.0)
+        };
         let ends = redrawn.iter().skip(1).map(|piece| piece.0.along).chain([end.along]);
         let pieces = redrawn.iter().zip(ends).map(|((from, segment), to)| {
             let guides = GUIDED.map(|t| {
                 let along = mix(to, from.along, segment.part(0.0, t).length() / segment.length().max(1e-9));
-                (self.tracks[1].at(self.lap.across(along)).point - segment.curve.eval(t), trust(along))
+                (
+                    self.tracks[1].at(self.lap.across(along)).point - segment.curve.eval(t),
+                    trust(along) * nearness(along),
+                )
             });
             (*segment, from.feature != Feature::Corner, Counterpart::Unlike(guides))
         });

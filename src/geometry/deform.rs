@@ -6,16 +6,16 @@
 
 use kurbo::{CubicBez, Point, Vec2};
 
-use super::{LeastSquares, Outline, Polygons, Segment, Spline, Spot, mix, turn, unit};
+use super::{LeastSquares, Outline, Segment, Spline, Spot, mix, turn, unit};
 
 /// The lengths, in units, over which an edge resists turning and stretching, a smooth join a kink, and a corner another angle.
 const LINE_STIFFNESS: f64 = 350.0;
-const CURVE_STIFFNESS: f64 = 60.0;
+const CURVE_STIFFNESS: f64 = 90.0;
 const STRETCH_STIFFNESS: f64 = 20.0;
 const JOIN_STIFFNESS: f64 = 260.0;
 const CORNER_STIFFNESS: f64 = 25.0;
 /// The weight that keeps a handle's length, for each unit of its curve, and the most by which that changes, as a share.
-const TENSION: (f64, f64) = (0.03, 0.3);
+const TENSION: (f64, f64) = (0.1, 0.2);
 /// Shorter edges than this, in units, are no stiffer.
 const SHORT: f64 = 8.0;
 /// An edge whose ends differ less than this, in units and as a slope, is level or upright.
@@ -144,9 +144,12 @@ impl<'a> Deformation<'a> {
                     let (arriving, leaving) = (before.curve.p3 - before.curve.p2, segment.curve.p1 - segment.curve.p0);
                     let swings = self.sum(contour, previous, [0.0, 0.0, -1.0, 1.0], swing(arriving))
                         + self.sum(contour, index, [1.0, -1.0, 0.0, 0.0], swing(leaving));
-                    // Two lines have no handles with which to make up a kink.
-                    let kink =
-                        if smooth[index] && before.is_line && segment.is_line { turn(arriving, leaving) } else { 0.0 };
+                    // Two straight edges have no handles with which to make up a kink.
+                    let kink = if smooth[index] && before.is_flat() && segment.is_flat() {
+                        turn(arriving, leaving)
+                    } else {
+                        0.0
+                    };
                     self.add(
                         swings,
                         kink,
@@ -200,7 +203,7 @@ impl<'a> Deformation<'a> {
         self.add(self.at(p, direction) + self.at(q, -direction), distance - at_rest, weight);
     }
 
-    /// The moved outline, or one that went only as far as it could without crossing itself or growing by more than `reach`. `narrows` are pairs of spots
+    /// The moved outline, or one that went only as far as it could without tangling or growing by more than `reach`. `narrows` are pairs of spots
     /// that must stay apart.
     pub fn solve(mut self, mut narrows: Vec<[Spot; 2]>, reach: f64) -> Spline {
         let mut moves = self.equations.clone().solve();
@@ -213,9 +216,10 @@ impl<'a> Deformation<'a> {
         }
         let (start, bounds) = (self.moved(&moves, 0.0), self.rest.outline.bounds());
         let room = bounds.inflate(reach, reach);
-        let crosses = |spline: &Spline| Polygons::new(&spline.outline).crosses();
-        let is_sound =
-            |spline: &Spline| room.contains_rect(spline.outline.bounds()) && (!crosses(spline) || crosses(&start));
+
+        let is_sound = |spline: &Spline| {
+            room.contains_rect(spline.outline.bounds()) && (!spline.outline.is_tangled() || start.outline.is_tangled())
+        };
         RETREATS.into_iter().map(|part| self.moved(&moves, part)).find(is_sound).unwrap_or_else(|| start.clone())
     }
 

@@ -22,6 +22,12 @@ impl Outline {
         plain
     }
 
+    /// Whether it crosses itself so far as to shed a piece, or to gain or lose a counter.
+    pub fn is_tangled(&self) -> bool {
+        let changes = |(pieces, counters): (usize, usize)| pieces > self.topology().0 || counters != self.topology().1;
+        Polygons::new(self).crosses() && changes(self.without_overlaps().topology())
+    }
+
     fn merged(&self) -> Option<Self> {
         let union = binary_op_with_eps(&self.to_path(), &BezPath::new(), FillRule::NonZero, BinaryOp::Union, ACCURACY);
         let contours = union

@@ -10,7 +10,7 @@ use crate::correspond::{Bodies, Candidate, Form, Glyphs, RELATIVES};
 use crate::design::{Design, Mix};
 use crate::draw::{self, Flow, Models, Subject};
 use crate::error::Result;
-use crate::geometry::{Outline, Polygons};
+use crate::geometry::Outline;
 use crate::options::Method;
 use crate::remark::Remark;
 use crate::repertoire::{Shape, Side};
@@ -94,7 +94,7 @@ impl Pipeline<'_> {
             let accepted = trial.matched.as_ref().filter(|(_, candidate)| trial.glyphs.accept(candidate));
             let is_untangled = |form: &Form| {
                 form.template.is_all_like() && trial.badness() < STRAINED
-                    || !is_tangled(&Draft::new(form, &middle[trial.side]).outline())
+                    || !Draft::new(form, &middle[trial.side]).outline().is_tangled()
             };
             match accepted.map(|(bodies, candidate)| bodies.form(candidate)).filter(is_untangled) {
                 Some(form) => trial.form = Some(form),
@@ -206,9 +206,4 @@ impl Pipeline<'_> {
         }
         Ok(())
     }
-}
-
-/// Whether an outline crosses itself so far as to break up.
-fn is_tangled(outline: &Outline) -> bool {
-    Polygons::new(outline).crosses() && outline.without_overlaps().topology() != outline.topology()
 }
