@@ -75,7 +75,7 @@ options! {
     /// Chooses the noise from which diffusion starts.
     seed: u64 = 0, Expert;
     /// Denoising steps, from 1 to 1,000.
-    steps: u32 = 3, Expert;
+    steps: u32 = 2, Expert;
     /// The classifier-free guidance scale, from 0 to 20; any but 1 doubles the denoiser's work.
     guidance: f32 = 1.0, Expert;
     /// Sample as the paper does: from pure noise in 16 steps, with guidance 3, and traced.

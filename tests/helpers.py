@@ -141,15 +141,28 @@ class Face:
     def ink(self, character):
         return self.inks(character)[0]
 
+    def across(self, character, left, bottom, right, top):
+        """The pieces of a character's ink within a box."""
+        box = pathops.Path()
+        box.moveTo(left, bottom)
+        for point in ((right, bottom), (right, top), (left, top)):
+            box.lineTo(*point)
+        box.close()
+        crossed = pathops.op(self.ink(character), box, pathops.PathOp.INTERSECTION)
+        return sorted(crossed.contours, key=lambda piece: piece.bounds)
+
     def stems(self, character, y):
         """The widths of the strokes that a level line crosses."""
-        line = pathops.Path()
-        line.moveTo(-2000, y)
-        for point in ((3000, y), (3000, y + 0.5), (-2000, y + 0.5)):
-            line.lineTo(*point)
-        line.close()
-        crossed = pathops.op(self.ink(character), line, pathops.PathOp.INTERSECTION)
-        return [piece.area * 2 for piece in sorted(crossed.contours, key=lambda piece: piece.bounds)]
+        return [piece.area * 2 for piece in self.across(character, -2000, y, 3000, y + 0.5)]
+
+    def crossings(self, character, y):
+        """Where a level line enters and leaves the ink."""
+        return [x for piece in self.across(character, -2000, y, 3000, y + 0.5) for x in piece.bounds[::2]]
+
+    def bar(self, character):
+        """The thickness of the lowest stroke in the middle of a character."""
+        x = sum(self.ink(character).bounds[::2]) / 2
+        return self.across(character, x, -2000, x + 0.5, 3000)[0].area * 2
 
 
 def pixels(ink):

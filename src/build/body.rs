@@ -74,7 +74,8 @@ impl Change<'_> {
         let probes = probes(own, self.from);
         let pen = Pen::new(from, to, own, &probes);
         let gain = |probe: &Probe| {
-            (pen.gain(probe) + adjustment(probe).1).clamp(-MAX_WEAR * probe.depth, MAX_FILL * probe.gap)
+            (pen.gain(probe) + (1.0 - share) * pen.evening(probe) + adjustment(probe).1)
+                .clamp(-MAX_WEAR * probe.depth, MAX_FILL * probe.gap)
         };
         let pushes = self.pushes(&placed, &probes, probes.iter().map(gain).collect(), from.stem.max(from.bar));
         for (probe, push) in probes.iter().zip(pushes) {
@@ -117,7 +118,8 @@ impl Change<'_> {
                 }
             }
         }
-        let placed_probes = || self::probes(&placed, self.to);
+        let placed_probes =
+            || probes.iter().map(|probe| Probe { point: probe.spot.on(&placed), ..*probe }).collect::<Vec<_>>();
         deformation
             .solve(if is_alone { narrows(&placed, &placed_probes(), NARROW) } else { Vec::new() }, from.stem + to.stem)
     }
@@ -134,19 +136,27 @@ impl Change<'_> {
                 (depth + gain - stretched.dot(probe.spot.normal(placed))) / 2.0
             })
             .collect();
-        let (bounds, stroke) = (placed.bounds(), self.to.case(self.is_lowercase).stem);
+        let (bounds, from) = (placed.bounds(), self.from.case(self.is_lowercase));
+        let centre = bounds.center();
+        let thickness = self.placement.at(centre + Vec2::new(from.stem, from.bar)) - self.placement.at(centre);
         let growth = |along: fn(Vec2) -> f64, size: f64| {
             let each =
                 probes.iter().zip(&halves).map(|(probe, half)| (*half, probe.length * along(probe.normal).powi(4)));
-            quantile(each, 0.5).unwrap_or(0.0) * roomy(size, stroke)
+            quantile(each, 0.5).unwrap_or(0.0) * roomy(size, self.to.case(self.is_lowercase).stem)
         };
         let growth = Vec2::new(growth(|normal| normal.x, bounds.width()), growth(|normal| normal.y, bounds.height()));
-        let inward = |at: f64, low: f64, high: f64| ((low + high - 2.0 * at) / (high - low).max(1.0)).clamp(-1.0, 1.0);
+        let inward = |at: f64, low: f64, high: f64, stroke: f64| {
+            ((low + high - 2.0 * at) / (high - low - stroke).max(1.0)).clamp(-1.0, 1.0)
+        };
         let (bottom, top) = (bounds.y0.max(self.to.measures.baseline), bounds.y1.min(self.to.top(self.is_lowercase)));
         let (bottom, top) = if top - bottom > stroke { (bottom, top) } else { (bounds.y0, bounds.y1) };
         let push = |(probe, half): (&Probe, &f64)| {
-            let Point { x, y } = probe.spot.on(placed);
-            let shrinking = Vec2::new(growth.x * inward(x, bounds.x0, bounds.x1), growth.y * inward(y, bottom, top));
+            // Both sides of a stroke go the way of its centre.
+            let Point { x, y } = self.placement.at(probe.point - probe.normal * probe.depth.min(stroke) / 2.0);
+            let shrinking = Vec2::new(
+                growth.x * inward(x, bounds.x0, bounds.x1, thickness.x),
+                growth.y * inward(y, bottom, top, thickness.y),
+            );
             half + shrinking.dot(probe.normal)
         };
         probes.iter().zip(&halves).map(push).collect()

@@ -27,8 +27,8 @@ use placement::Placement;
 const WEIGHT: f64 = 0.1;
 /// The least share of its font's white that a borrowed glyph has beside its ink, unless it had less.
 const CLEAR: f64 = 0.15;
-/// A straight stroke within this share of its font's stems is one, whatever a drawing says.
-const STEM: f64 = 0.2;
+/// A stem keeps its font's thickness unless the drawing differs by this share of it, as on the thin sides of an N.
+const HAIRLINE: f64 = 0.3;
 
 /// An upright glyph on its way. Its nodes are the same for every design.
 pub struct Draft<'a> {
@@ -93,10 +93,7 @@ impl<'a> Draft<'a> {
         let strokes = Strokes::new(&self.outline(), probes.iter().filter(|probe| pen.crosses(probe)), &drawing);
         let adjustment = |probe: &Probe| {
             let (outward, thicker) = strokes.at(probe);
-            let is_stem = pen.is_straight(probe)
-                && probe.normal.y.abs() < 0.05
-                && (probe.depth / case.stem - 1.0).abs() < STEM
-                && thicker.abs() < 1.5 * STEM * case.stem;
+            let is_stem = pen.is_stem(probe) && thicker.abs() < HAIRLINE * case.stem;
             let depth = probe.depth.min(2.0 * case.stem);
             let sound = (depth + thicker).clamp(depth.min(case.bar.min(case.stem)), depth.max(1.1 * case.stem));
             (say * outward, if is_stem { 0.0 } else { say * (sound - depth) })

@@ -7,6 +7,8 @@ use crate::geometry::{Outline, Probe, mix};
 
 /// Between these ratios of stem to bar, thick and thin strokes come to be told apart by thickness, not by direction.
 const CONTRAST: (f64, f64) = (1.25, 1.7);
+/// An upright stroke within this share of its font's stems is one.
+const STEM: f64 = 0.15;
 /// A straight stroke is a diagonal between these sines from upright.
 const DIAGONAL: (f64, f64) = (0.12, 0.8);
 
@@ -34,6 +36,18 @@ impl<'a> Pen<'a> {
     pub fn is_straight(&self, probe: &Probe) -> bool {
         self.crosses(probe)
             && [Some(probe.spot), probe.facing].iter().flatten().all(|spot| spot.of(self.outline).is_flat())
+    }
+
+    /// Whether it does so across an upright stem of about the font's thickness.
+    pub fn is_stem(&self, probe: &Probe) -> bool {
+        self.is_straight(probe)
+            && probe.normal.y.abs() < DIAGONAL.0 / 2.0
+            && (probe.depth / self.from.stem - 1.0).abs() < STEM
+    }
+
+    /// What such a stem lacks of just that thickness.
+    pub fn evening(&self, probe: &Probe) -> f64 {
+        if self.is_stem(probe) { self.from.stem - probe.depth } else { 0.0 }
     }
 
     fn diagonal(&self, probe: &Probe) -> Option<Vec2> {

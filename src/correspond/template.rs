@@ -105,12 +105,13 @@ impl Template {
     /// Seats parts on a corner of the lead, if it has a free node there.
     pub fn seat(&mut self, corner: &Corner, parts: [Option<Part>; 2], rounding: Option<Rounding>) {
         let contours = self.own.outline.contours.iter().enumerate();
-        let mut nodes = contours.flat_map(|(contour, path)| {
+        let nodes = contours.flat_map(|(contour, path)| {
             (0..).zip(&path.segments).map(move |(node, segment)| (contour, node, segment.curve.p0))
         });
-        let Some((contour, node, _)) = nodes.find(|(.., point)| point.distance(corner.point) < AT_CORNER) else {
-            return;
-        };
+        let near = nodes
+            .map(|(contour, node, point)| (point.distance(corner.point), contour, node))
+            .filter(|found| found.0 < AT_CORNER);
+        let Some((_, contour, node)) = near.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
         if !self.sites.iter().any(|site| (site.contour, site.node) == (contour, node)) {
             self.sites.push(Site {
                 contour,

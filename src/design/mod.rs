@@ -2,6 +2,8 @@
 
 mod kit;
 mod mix;
+#[cfg(test)]
+mod tests;
 
 pub use mix::{Mix, SHARES, Trait};
 
