@@ -21,7 +21,7 @@ def test_one_parents_weight_goes_with_the_others_serifs_and_x_height():
 
 def test_serifs_at_the_sans_end_leave_none():
     made = blend(BLACK, GARALDE, *CHARS, "--lambda", 0.2, "--mix", "serifs=1")
-    assert foot(made) < 3 and len(list(made.ink("H").points)) < 30
+    assert foot(made) < 3 and made.crossings("H", 200)[0] - made.ink("H").bounds[0] < 3
 
 
 def test_slant_has_a_share_of_its_own():

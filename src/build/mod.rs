@@ -23,8 +23,9 @@ use follow::Strokes;
 use pen::Pen;
 use placement::Placement;
 
-/// A whole letter may differ from the parents' mean weight by this share before it is brought nearer.
-const WEIGHT: f64 = 0.1;
+/// A whole letter may differ from the parents' mean weight by the first share before it is brought nearer, and by the
+/// second before its stems are.
+const WEIGHT: (f64, f64) = (0.07, 0.2);
 /// The least share of its font's white that a borrowed glyph has beside its ink, unless it had less.
 const CLEAR: f64 = 0.15;
 /// A stem keeps its font's thickness unless the drawing differs by this share of it, as on the thin sides of an N.
@@ -59,12 +60,16 @@ impl<'a> Draft<'a> {
         let Some(weights) = self.form.weights else { return self };
         let weight = self.outline().weight().max(1.0);
         let lacking = mix(weights[0], weights[1], self.design.share) / weight - 1.0;
-        let excess = (lacking - lacking.clamp(-WEIGHT, WEIGHT)).clamp(-0.5, 1.0);
-        if excess == 0.0 {
+        let excess = |allowed: f64| (lacking - lacking.clamp(-allowed, allowed)).clamp(-0.5, 1.0);
+        if excess(WEIGHT.0) == 0.0 {
             return self;
         }
-        let stem = self.design.natural.case(self.form.is_lowercase()).stem;
-        let thicker = |probe: &Probe| (0.0, 1.3 * excess * probe.depth.min(stem.max(weight)));
+        let case = self.design.natural.case(self.form.is_lowercase());
+        let pen = Pen::new(case, case, &self.body.outline, &[]);
+        let thicker = |probe: &Probe| {
+            let allowed = if pen.is_stem(probe) { WEIGHT.1 } else { WEIGHT.0 };
+            (0.0, 1.3 * excess(allowed) * probe.depth.min(case.stem.max(weight)))
+        };
         Self { body: self.moved(Placement::default(), &self.design.natural, &thicker), ..self }
     }
 
@@ -98,7 +103,7 @@ impl<'a> Draft<'a> {
             let sound = (depth + thicker).clamp(depth.min(case.bar.min(case.stem)), depth.max(1.1 * case.stem));
             (say * outward, if is_stem { 0.0 } else { say * (sound - depth) })
         };
-        Self { body: self.moved(Placement::default(), natural, &adjustment), ..self }
+        Self { body: self.moved(Placement::default(), natural, &adjustment), ..self }.weighed()
     }
 
     /// With the drawing's own edge in place of its body and parts.
