@@ -2,6 +2,7 @@
 
 use crate::blend::{Blend, Notes};
 use crate::blender::Blender;
+use crate::correspond::LEAD;
 use crate::design::SHARES;
 use crate::draw::ALPHABET;
 use crate::error::{Error, Result};
@@ -177,7 +178,8 @@ impl<'a> Pair<'a> {
             }
             masters.push(master);
         }
-        let beyond = if lead == 0 { [0.0, plans.switch - 1e-3] } else { [plans.switch + 1e-3, 1.0] };
+        // The lead holds on its own side of the axis and a little past the middle, whoever chose it.
+        let beyond = if lead == 0 { [0.0, 0.5 - LEAD - 1e-3] } else { [0.5 + LEAD + 1e-3, 1.0] };
         let typeface = Typeface::new(identity, &self.repertoire, masters, (beyond, swaps));
         let limited = plans.design(middle, &self.options.mix, 0).limited;
         Blend::new(

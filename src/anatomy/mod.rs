@@ -157,7 +157,11 @@ impl Anatomy {
 
     /// The sharp corners of a body, which could bear parts.
     pub fn seats(&self, body: &Outline, is_lowercase: bool) -> Vec<Seat> {
-        self.all_seats(body, is_lowercase).into_iter().filter(|seat| seat.rounding.is_none()).collect()
+        let mut seats = self.all_seats(body, is_lowercase);
+        seats.retain(|seat| seat.rounding.is_none());
+        // A corner between a stem and an arm could take either kind, and a stem's serif comes first.
+        seats.sort_by_key(|seat| seat.corner.is_beak);
+        seats
     }
 
     fn all_seats(&self, body: &Outline, is_lowercase: bool) -> Vec<Seat> {

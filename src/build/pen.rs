@@ -7,6 +7,8 @@ use crate::geometry::{Outline, Probe, mix};
 
 /// Between these ratios of stem to bar, thick and thin strokes come to be told apart by thickness, not by direction.
 const CONTRAST: (f64, f64) = (1.25, 1.7);
+/// An edge that turns less than this, in radians, is straight.
+const STRAIGHT: f64 = 0.2;
 /// An upright stroke within this share of its font's stems is one.
 const STEM: f64 = 0.15;
 /// A straight stroke is a diagonal between these sines from upright.
@@ -35,7 +37,10 @@ impl<'a> Pen<'a> {
     /// Whether it does so between two straight edges.
     pub fn is_straight(&self, probe: &Probe) -> bool {
         self.crosses(probe)
-            && [Some(probe.spot), probe.facing].iter().flatten().all(|spot| spot.of(self.outline).is_flat())
+            && [Some(probe.spot), probe.facing]
+                .iter()
+                .flatten()
+                .all(|spot| spot.of(self.outline).bend().abs() < STRAIGHT)
     }
 
     /// Whether it does so across an upright stem of about the font's thickness.

@@ -11,10 +11,12 @@ const RIVAL: (f64, f64) = (0.42, 0.62);
 const STOREYED: &str = "agаªæ";
 /// The letters whose middle strokes may cross, which matches well except for the two loose ends.
 const CROSSED: &str = "Ww";
+/// The letter whose tail may start anywhere and go anywhere, so that only two like ones can be averaged.
+const TAILED: &str = "Q";
 /// A letter that is taller than its small capital by this share of the x-height has an ascender or a descender.
 const EXTENDER: f64 = 0.15;
-/// The letters within the x-height that are built unlike their capitals, and the badness up to which a font of capitals
-/// turns out to have the lowercase form.
+/// The letters within the x-height that are built unlike their capitals, and the badness up to which two forms are
+/// the same one.
 const TWO_CASED: &str = "aemnr";
 const SAME: f64 = 0.2;
 /// Letters that share a construction. Where half of a group is taken whole, all of it is.
@@ -34,6 +36,7 @@ impl Glyphs<'_> {
                 (true, _) if (height(0) - height(1)).abs() > EXTENDER => return false,
                 (true, _) if is_among(TWO_CASED) => SAME,
                 (true, _) => RIVAL.0,
+                _ if is_among(TAILED) => RIVAL.0,
                 (_, true) if is_among(CROSSED) => return false,
                 (_, true) if is_among(STOREYED) => RIVAL.0,
                 (_, false) if is_among(STOREYED) => RIVAL.1,

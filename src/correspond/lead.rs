@@ -4,7 +4,7 @@ use crate::anatomy::Anatomy;
 use crate::geometry::Outline;
 
 /// How far past the middle the favoured parent leads.
-const LEAD: f64 = 0.05;
+pub const LEAD: f64 = 0.05;
 /// How much weight counts against a parent, beside ornament: strokes thicken more gracefully than they thin.
 const THINNING: f64 = 0.4;
 /// How much it counts against a parent to have capitals in place of lowercase.

@@ -14,5 +14,5 @@ pub use candidate::Candidate;
 pub use constructions::RELATIVES;
 pub use form::{Bodies, Form, Glyphs};
 pub use frame::Frame;
-pub use lead::switch;
+pub use lead::{LEAD, switch};
 pub use template::{Counterpart, GUIDED, Site, Template};

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::setting::read_share;
 
 /// The shares that λ and each trait may have. Beyond 0 and 1, a blend goes on past a parent.
 pub const SHARES: RangeInclusive<f64> = -0.5..=1.5;
@@ -118,12 +119,11 @@ impl FromStr for Mix {
             let malformed =
                 || Error::Option(format!("{item:?} should be a trait and its share, such as weight=0.8 or serifs=20%"));
             let (name, share) = item.split_once('=').ok_or_else(malformed)?;
-            let (number, whole) = share.strip_suffix('%').map_or((share, 1.0), |number| (number, 100.0));
             let which: Trait = name.parse()?;
             if mix.get(which).is_some() {
                 return Err(Error::Option(format!("{which} is given two shares")));
             }
-            mix.set(which, number.trim().parse::<f64>().map_err(|_| malformed())? / whole)?;
+            mix.set(which, read_share(share).map_err(|problem| Error::Option(format!("{which}: {problem}")))?)?;
         }
         Ok(mix)
     }

@@ -34,7 +34,7 @@ pub struct Pipeline<'a> {
 pub struct Plans {
     anatomies: [Anatomy; 2],
     /// The λ from which the first parent leads.
-    pub switch: f64,
+    switch: f64,
     styles: Option<[Style; 2]>,
     /// The entries for which the user chose each parent.
     chosen: [BTreeSet<usize>; 2],
