@@ -52,6 +52,23 @@ impl<'a> Pair<'a> {
         Self { progress, ..self }
     }
 
+    /// Takes other options. The plans are kept if only the mix, the names, or single characters' shares or seeds change.
+    pub fn set_options(&mut self, options: Options) -> Result<()> {
+        let Options { mix, name, style, shares, seeds, .. } = options.clone();
+        if options == (Options { mix, name, style, shares, seeds, ..self.options.clone() }) {
+            options.check()?;
+            self.options = options;
+        } else {
+            *self = Self::new(self.blender, self.fonts[0], self.fonts[1], options)?.with_progress(self.progress);
+        }
+        Ok(())
+    }
+
+    /// The characters that its blends set.
+    pub fn characters(&self) -> impl Iterator<Item = char> {
+        self.repertoire.entries.iter().filter_map(|entry| entry.character)
+    }
+
     /// How many distinct shapes a blend draws.
     pub fn shapes(&self) -> usize {
         self.repertoire.entries.iter().filter(|entry| entry.shape().is_some()).count()

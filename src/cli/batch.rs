@@ -192,8 +192,9 @@ impl Batch<'_> {
             self.gallery.as_ref().zip(outputs.iter().find(|font| template::is_font_file(font.path())))
         {
             let path = template::relative(gallery.resolved(), font.resolved());
+            let coverage = proof::coverage(pair.characters());
             let (summary, method, notes) = (pair.summary(job.share), job.method.to_string(), proof::notes(&remarks));
-            lock(&self.state).items.push((index, GalleryItem { name, summary, method, path, notes }));
+            lock(&self.state).items.push((index, GalleryItem { name, summary, method, path, notes, coverage }));
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fontblend::proof::{self, Stop};
+use fontblend::proof::{self, Proof, Stop, WebFont};
 use fontblend::{Blend, Destination, Error, Font, Format, Pair, Result, Value, tidy_share};
 
 use super::args::{Source, Work};
@@ -19,9 +19,7 @@ pub struct Proofs<'a> {
     images: Vec<Destination>,
     pages: Vec<Destination>,
     specimens: Vec<(String, Vec<u8>)>,
-    fonts: Vec<Vec<u8>>,
-    stops: Vec<Stop>,
-    characters: String,
+    page: Proof,
 }
 
 impl<'a> Proofs<'a> {
@@ -42,9 +40,12 @@ impl<'a> Proofs<'a> {
             images,
             pages,
             specimens: Vec::new(),
-            fonts: Vec::new(),
-            stops: Vec::new(),
-            characters: String::new(),
+            page: Proof {
+                is_subset: args.common.flags.0.contains_key("chars"),
+                is_variable: args.common.variable,
+                text: args.common.text.clone(),
+                ..Proof::default()
+            },
         };
         // Another step may have a longer style name.
         proofs.missing().into_iter().try_for_each(|share| pair.file_stem(Some(share)).map(drop))?;
@@ -92,29 +93,31 @@ impl<'a> Proofs<'a> {
         let along_axis = (VARIABLE_STEPS / 2..=VARIABLE_STEPS)
             .chain(0..VARIABLE_STEPS / 2)
             .map(|step| f64::from(step) / f64::from(VARIABLE_STEPS));
-        let file = pair.file_stem(job.share)? + ".woff2";
-        let command = self.command(job, &file)?;
-        self.stops.extend(job.share.map_or_else(|| along_axis.collect(), |share| vec![share]).into_iter().map(
-            |share| Stop {
+        for share in job.share.map_or_else(|| along_axis.collect(), |share| vec![share]) {
+            let command = job.share.is_none().then(|| self.command(&Job { share: Some(share), ..*job }, &[]));
+            self.page.stops.push(Stop {
                 share,
                 method: job.method.to_string(),
-                font: self.fonts.len(),
+                font: self.page.fonts.len(),
                 summary: pair.summary(Some(share)),
-                doubtful: blend.doubtful().into(),
-                remarks:
-                    blend.remarks().iter().map(|(remark, characters)| (remark.reason(), characters.clone())).collect(),
-                command: command.clone(),
-                family: blend.family().into(),
-                file: file.clone(),
-            },
-        ));
-        self.fonts.push(blend.encode(Format::Woff2)?);
-        self.characters = blend.characters().filter(|character| !character.is_whitespace()).collect();
+                command: command.transpose()?,
+            });
+        }
+        let stem = pair.file_stem(job.share)?;
+        let file = format!("{stem}.woff2");
+        self.page.fonts.push(WebFont {
+            bytes: blend.encode(Format::Woff2)?,
+            command: self.command(job, &[&format!("{stem}.ttf"), &file])?,
+            file,
+            family: blend.family().into(),
+            notes: proof::notes(blend.remarks()),
+        });
+        self.page.coverage = proof::coverage(blend.characters());
         Ok(())
     }
 
     /// The command that makes this one blend, quoted for a POSIX shell.
-    fn command(&self, job: &Job, file: &str) -> Result<String> {
+    fn command(&self, job: &Job, files: &[&str]) -> Result<String> {
         let path = |path: &Path| {
             if path.to_string_lossy().starts_with('-') { Path::new(".").join(path) } else { path.into() }
                 .display()
@@ -129,7 +132,7 @@ impl<'a> Proofs<'a> {
             settings.extend((!instance.axes.is_empty()).then(|| (format!("axes-{side}"), instance.axes.text())));
         }
         words.extend(flags::words(&settings).chain(job.share.is_none().then(|| "--variable".into())));
-        words.extend(["--output".into(), file.into()]);
+        words.extend(files.iter().flat_map(|file| ["--output".into(), file.to_string()]));
         shlex::try_join(words.iter().map(String::as_str)).map_err(|error| Error::Option(error.to_string()))
     }
 
@@ -144,8 +147,9 @@ impl<'a> Proofs<'a> {
             let png = proof::specimen(parents, &rows, text)?;
             interrupt::deferred(|| image.write(&png))?;
         }
+        self.page.parents = parents.map(|font| font.name().into());
         for page in &self.pages {
-            let html = proof::proof_page(parents.map(Font::name), &self.fonts, &self.stops, &self.characters, text);
+            let html = proof::proof_page(&self.page);
             interrupt::deferred(|| page.write(html.as_bytes()))?;
         }
         Ok(())

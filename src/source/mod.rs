@@ -21,7 +21,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use container::{read, unpack};
 pub use corrections::{Correction, Corrections};
-pub use features::{Setting, shape};
+pub use features::{Setting, shape, tags};
 pub use glyphs::{Glyph, raw_path};
 pub use info::{Embedding, Info};
 pub use kerning::Kerning;

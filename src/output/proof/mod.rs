@@ -1,7 +1,11 @@
-//! Proofs to look at: a specimen image, a page with a λ slider, and a gallery of a batch.
+//! Proofs to look at: a specimen image, a page with a λ slider, a gallery of a batch, and what other pages share with them.
 
+mod lettering;
 mod pages;
 mod specimen;
 
-pub use pages::{GalleryItem, Note, Stop, gallery, notes, proof_page};
+pub use lettering::{Lettering, features};
+pub use pages::{
+    Coverage, GalleryItem, Note, Proof, SCRIPT, STYLE, Stop, WebFont, coverage, gallery, notes, proof_page,
+};
 pub use specimen::specimen;

@@ -3,11 +3,16 @@
 use std::collections::BTreeSet;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::output::seal;
 use crate::remark::Remark;
+
+/// The stylesheet of every page.
+pub const STYLE: &str = include_str!("style.css");
+/// The JavaScript module that every page uses.
+pub const SCRIPT: &str = include_str!("shared.js");
 
 /// A remark, as a page shows it.
 #[derive(Clone, Debug, Serialize)]
@@ -28,6 +33,54 @@ pub fn notes(remarks: &[(Remark, String)]) -> Vec<Note> {
     remarks.iter().map(note).collect()
 }
 
+/// The first and the last code point of each run of characters.
+pub type Coverage = Vec<[u32; 2]>;
+
+/// What a font sets, so that a page can mark whatever the browser would take from another.
+pub fn coverage(characters: impl Iterator<Item = char>) -> Coverage {
+    let codes = Vec::from_iter(characters.map(u32::from).collect::<BTreeSet<_>>());
+    codes.chunk_by(|a, b| a + 1 == *b).map(|run| [run[0], run[run.len() - 1]]).collect()
+}
+
+/// A page with a λ slider.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Proof {
+    /// The parents' names.
+    pub parents: [String; 2],
+    /// The fonts that the stops show.
+    pub fonts: Vec<WebFont>,
+    /// The slider's positions. The page opens at the first.
+    pub stops: Vec<Stop>,
+    /// The characters of the fonts.
+    pub coverage: Coverage,
+    /// Whether only some characters were asked for.
+    pub is_subset: bool,
+    /// Whether the fonts are variable.
+    pub is_variable: bool,
+    /// The text to set.
+    pub text: String,
+}
+
+/// A font that a proof holds.
+#[derive(Clone, Debug, Serialize)]
+pub struct WebFont {
+    /// The WOFF2 file.
+    #[serde(serialize_with = "as_base64")]
+    pub bytes: Vec<u8>,
+    /// The file's name.
+    pub file: String,
+    /// The family name.
+    pub family: String,
+    /// The quoted command that makes it, to install and for the web.
+    pub command: String,
+    /// What is said of its glyphs.
+    pub notes: Vec<Note>,
+}
+
+fn as_base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+}
+
 /// One position of a proof page's slider.
 #[derive(Clone, Debug, Serialize)]
 pub struct Stop {
@@ -39,16 +92,8 @@ pub struct Stop {
     pub font: usize,
     /// Such as "40% Lato + 60% Spectral".
     pub summary: String,
-    /// The characters that are worth a look.
-    pub doubtful: String,
-    /// Each reason why characters are worth a look or built as in one parent, with those characters.
-    pub remarks: Vec<(&'static str, String)>,
-    /// The quoted command that makes this blend as a web font.
-    pub command: String,
-    /// The family name that the command gives it.
-    pub family: String,
-    /// The file that the command writes.
-    pub file: String,
+    /// Where that font is variable, the quoted command that makes a static font at this λ.
+    pub command: Option<String>,
 }
 
 /// One blend in a gallery.
@@ -64,15 +109,13 @@ pub struct GalleryItem {
     pub path: Vec<String>,
     /// What is said of its glyphs.
     pub notes: Vec<Note>,
+    /// Its characters.
+    pub coverage: Coverage,
 }
 
-/// A self-contained page with a λ slider. `fonts` are WOFF2 files.
-pub fn proof_page(parents: [&str; 2], fonts: &[Vec<u8>], stops: &[Stop], characters: &str, text: &str) -> String {
-    let fonts: Vec<_> = fonts.iter().map(|font| BASE64_STANDARD.encode(font)).collect();
-    page(
-        include_str!("proof.html"),
-        &json!({ "parents": parents, "fonts": fonts, "stops": stops, "characters": characters, "text": text }),
-    )
+/// The proof as a self-contained page.
+pub fn proof_page(proof: &Proof) -> String {
+    page(include_str!("proof.html"), include_str!("proof.js"), &json!(proof))
 }
 
 /// A page that sets `text` in each font, those with the fewest damaged ASCII characters first, and among equals
@@ -84,13 +127,17 @@ pub fn gallery(mut items: Vec<GalleryItem>, text: &str) -> String {
             notes.flat_map(|note| note.characters.chars()).filter(char::is_ascii).collect::<BTreeSet<_>>().len()
         })
     });
-    page(include_str!("gallery.html"), &json!({ "items": items, "text": text }))
+    page(include_str!("gallery.html"), include_str!("gallery.js"), &json!({ "items": items, "text": text }))
 }
 
-fn page(template: &str, data: &Value) -> String {
+fn page(template: &str, script: &str, data: &Value) -> String {
+    // A page is one file, so the shared module stands in place of its import.
+    let own = script.lines().filter(|line| !line.starts_with("import "));
+    let script = [SCRIPT].into_iter().chain(own).collect::<Vec<_>>().join("\n");
     // Escaped, no `<` can end the script element or open a comment in it.
     let body = template
-        .replace("/*STYLE*/", include_str!("style.css"))
+        .replace("/*STYLE*/", STYLE)
+        .replace("/*SCRIPT*/", &script)
         .replace("\"DATA\"", &data.to_string().replace('<', "\\u003c"));
     seal::PAGE.after(&body)
 }

@@ -1,12 +1,13 @@
 //! Parents and blends set one under another, shaped from the fonts' own bytes.
 
 use kurbo::{Affine, BezPath, PathEl, Shape};
-use skrifa::{GlyphId, ScalerFont};
+use skrifa::ScalerFont;
 use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
 
+use super::lettering::{read, set};
 use crate::error::{Error, Result};
 use crate::output::grey_png;
-use crate::source::{self, EM, Font};
+use crate::source::{EM, Font};
 
 /// Sizes in pixels.
 const TEXT_SIZE: f64 = 72.0;
@@ -18,12 +19,7 @@ const MAX_HEIGHT: f64 = 30_000.0;
 
 /// A PNG of `text` in the first parent, each of the labelled TrueType `blends`, and the second parent.
 pub fn specimen(parents: [&Font; 2], blends: &[(String, Vec<u8>)], text: &str) -> Result<Vec<u8>> {
-    let read = |(label, bytes): &(String, Vec<u8>)| {
-        let font =
-            skrifa::Font::new(bytes.clone(), 0).ok_or_else(|| Error::Build(format!("{label} cannot be read back")))?;
-        Ok(ScalerFont::force_unhinted(font, None))
-    };
-    let scalers = blends.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let scalers = blends.iter().map(|blend| read(&blend.1)).collect::<Result<Vec<_>>>()?;
     let [first, second] = parents.map(|font| [(font.name(), font.scaler())]);
     let rows = first.into_iter().chain(blends.iter().map(|blend| &*blend.0).zip(&scalers)).chain(second);
     let labels = parents[usize::from(parents[1].ornament() < parents[0].ornament())].scaler();
@@ -54,19 +50,6 @@ pub fn specimen(parents: [&Font; 2], blends: &[(String, Vec<u8>)], text: &str) -
         .for_each(|path| mask.fill_path(&path, FillRule::Winding, true, Transform::identity()));
     mask.invert();
     grey_png(mask.data(), width)
-}
-
-/// One line's ink and its width, on the common em.
-fn set(scaler: &ScalerFont, text: &str) -> (BezPath, f64) {
-    let (mut line, mut x) = (BezPath::new(), 0.0);
-    let scale = EM / f64::from(scaler.font().units_per_em());
-    let Some(shaped) = source::shape(scaler.font(), text) else { return (line, x) };
-    for (glyph, place) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
-        let shift = Affine::translate((x + scale * f64::from(place.x_offset), scale * f64::from(place.y_offset)));
-        line.extend(shift * source::raw_path(scaler, GlyphId::new(glyph.glyph_id)).unwrap_or_default());
-        x += scale * f64::from(place.x_advance);
-    }
-    (line, x)
 }
 
 fn wrapped(scaler: &ScalerFont, paragraph: &str, measure: f64) -> Vec<String> {
