@@ -1,4 +1,4 @@
-//! Times whole processes side by side, then the library:
+//! Times whole processes side by side, then the library and the studio's slider:
 //!
 //! ```text
 //! cargo build --release && cargo run --release --example benchmark -- [--peer COMMAND]... A1 B1 A2 B2...
@@ -6,15 +6,17 @@
 //!
 //! A peer is called as `COMMAND A B --lambda 0.5 -o OUT.ttf`. Each figure is the mean over the
 //! pairs of the median of the rounds, and the commands take turns so that all meet the same load.
-//! A pair on which any command fails is named and left out.
+//! A pair on which any command fails is named and left out. `--slider` times only the slider.
 
 use std::error::Error;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use clap::Parser;
 use fontblend::{Blender, Device, Font, Format, Options, Pair};
+use serde_json::{Value, json};
 
 /// The options of each timed run of fontblend.
 const CASES: [&str; 12] = [
@@ -32,6 +34,11 @@ const CASES: [&str; 12] = [
     "-o x.ttf --proof x.html",
 ];
 
+const SLIDER_TEXTS: [(&str, &str); 2] = [
+    ("a line", "Hamburgefonstiv & Quick Wax 123"),
+    ("a paragraph", "Hamburgefonstiv: A quick brown fox jumps over the lazy dog, 1234567890. Quiet."),
+];
+
 #[derive(Parser)]
 struct Args {
     /// Another blender's command; may be repeated
@@ -39,6 +46,9 @@ struct Args {
     peer: Vec<String>,
     #[arg(long, default_value = "3")]
     rounds: std::num::NonZeroUsize,
+    /// Time only the studio's slider
+    #[arg(long)]
+    slider: bool,
     /// The fonts, two to a pair
     #[arg(required = true, num_args = 2..)]
     fonts: Vec<PathBuf>,
@@ -55,6 +65,51 @@ fn seconds(words: &[String], folder: &Path) -> Result<f64, Box<dyn Error>> {
     if status.success() { Ok(start.elapsed().as_secs_f64()) } else { Err(format!("{words:?} failed").into()) }
 }
 
+/// The seconds from asking a running studio for `text` until its font has arrived, at each step of a drag from
+/// one parent to the other.
+fn drag(address: &str, text: &str) -> Result<Vec<f64>, Box<dyn Error>> {
+    let ask = |route: &str, body: Value| -> Result<Value, Box<dyn Error>> {
+        let response = minreq::post(format!("{address}{route}")).with_body(body.to_string()).send()?;
+        if response.status_code == 200 {
+            Ok(serde_json::from_slice(response.as_bytes())?)
+        } else {
+            Err(response.as_str()?.into())
+        }
+    };
+    let parents = ask("start", Value::Null)?["parents"].take();
+    let order = |share: f64| json!({ "design": { "parents": parents, "lambda": share }, "text": text });
+    // As the page does when it opens.
+    ask("preview", order(0.5))?;
+    ask("whole", order(0.5))?;
+    let step = |step: u8| {
+        let start = Instant::now();
+        ask("preview", order(f64::from(step) / 50.0)).map(|_| start.elapsed().as_secs_f64())
+    };
+    (1..50).map(step).collect()
+}
+
+fn time_slider(program: &str, pairs: &[[String; 2]]) -> Result<(), Box<dyn Error>> {
+    let mut times = SLIDER_TEXTS.map(|_| Vec::new());
+    for pair in pairs {
+        let mut command = Command::new(program);
+        let mut studio =
+            command.args(["studio", "--no-open", "--port", "0"]).args(pair).stdout(Stdio::piped()).spawn()?;
+        let printed = studio.stdout.take().and_then(|out| BufReader::new(out).lines().next()?.ok());
+        let drags = printed.map(|address| SLIDER_TEXTS.map(|(_, text)| drag(&address, text)));
+        studio.kill()?;
+        studio.wait()?;
+        for (all, drag) in times.iter_mut().zip(drags.ok_or("the studio did not start")?) {
+            all.extend(drag?);
+        }
+    }
+    for ((name, _), mut times) in SLIDER_TEXTS.into_iter().zip(times) {
+        times.sort_by(f64::total_cmp);
+        let (median, slowest) = (times[times.len() / 2], times[times.len() - 1]);
+        println!("{median:7.3} s  a step of the studio's slider for {name}; the slowest took {slowest:.3} s");
+    }
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let args = Args::parse();
     let program = std::env::current_exe()?.with_file_name("../fontblend").display().to_string();
@@ -64,6 +119,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .map(|font| Ok(font.canonicalize()?.display().to_string()))
         .collect::<std::io::Result<Vec<_>>>()?;
     let pairs = fonts.as_chunks::<2>().0;
+    if args.slider {
+        return time_slider(&program, pairs);
+    }
     let folder = tempfile::tempdir()?;
     let split = |text: &str| shlex::split(text).unwrap_or_default();
     let own = CASES.map(|case| (format!("fontblend {case}"), vec![program.clone()], split(case)));
@@ -99,7 +157,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut list = csv::Writer::from_path(folder.path().join("list.csv"))?;
     [["a".into(), "b".into()]].iter().chain(pairs).try_for_each(|row: &[String; 2]| list.write_record(row))?;
     list.flush()?;
-    let batch = seconds(&[program, "batch".into(), "list.csv".into()], folder.path())?;
+    let batch = seconds(&[program.clone(), "batch".into(), "list.csv".into()], folder.path())?;
     println!("{:7.3} s  fontblend batch, for each pair", batch / pairs.len() as f64);
 
     let (blender, start) = (Blender::new(Device::Auto)?, Instant::now());
@@ -111,5 +169,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         start.elapsed().as_secs_f64() / pairs.len() as f64,
         blender.backend()
     );
-    Ok(())
+    time_slider(&program, pairs)
 }

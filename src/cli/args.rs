@@ -32,6 +32,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Blend by eye, in the browser
+    Studio(super::studio::StudioArgs),
     /// Blend every pair in a CSV list, or in one or two folders
     Batch(Box<BatchArgs>),
     /// Blend two families, style by style, into a linked family with a stylesheet

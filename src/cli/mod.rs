@@ -13,6 +13,7 @@ mod pairs;
 mod proofs;
 mod recipe;
 mod report;
+mod studio;
 mod template;
 
 use std::process::ExitCode;
@@ -50,6 +51,7 @@ pub fn run() -> ExitCode {
         Some(Command::Family(args)) => family::run([&args.families[0], &args.families[1]], &args.output, &args.common),
         Some(Command::Recipe { fonts }) => recipe::print(&fonts),
         Some(Command::Make(args)) => recipe::make(&args),
+        Some(Command::Studio(args)) => studio::run(&args),
         Some(Command::Doctor) => doctor(),
         Some(Command::Completions { shell }) => print(|out| {
             clap_complete::generate(shell, &mut Cli::command(), "fontblend", out);
