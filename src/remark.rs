@@ -40,7 +40,7 @@ impl Remark {
             Self::Broken => "pieces or counters unlike both parents'",
             Self::Misshapen => "the model finds them misshapen",
             Self::BuiltDifferently => "the parents build them differently",
-            Self::Related => "they go with letters that are",
+            Self::Related => "their relatives are built so",
             Self::Chosen => "as chosen",
             Self::Borrowed => "only one parent has them",
         }

@@ -1,4 +1,4 @@
-"""What holds a font together at headline size: one serif, one stem and one set of heights, however a letter was made."""
+"""What holds a font together at headline size: one serif, one stem and one set of heights in every letter."""
 
 import os
 from pathlib import Path

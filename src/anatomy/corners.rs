@@ -28,6 +28,10 @@ pub struct Seat {
 }
 
 impl Seat {
+    pub fn is_stroke_end(&self) -> bool {
+        self.beyond.is_some()
+    }
+
     /// How far the two are from playing one role in their letters: under 1 where they do.
     pub fn unlikeness(&self, other: &Self) -> f64 {
         let (a, b) = (&self.corner, &other.corner);

@@ -23,6 +23,7 @@ pub fn attach(body: &Spline, sites: &[Site], design: &Design) -> Spline {
     let (polygons, mut whole) = (Polygons::new(&body.outline), Spline::default());
     for (index, (contour, smooth)) in body.outline.contours.iter().zip(&body.smooth).enumerate() {
         let sites: Vec<&Site> = sites.iter().filter(|site| site.contour == index).collect();
+        let contour = &tilted(contour, &sites, design.share);
         let mut ring = Ring {
             body: contour,
             segments: contour.segments.clone(),
@@ -35,6 +36,27 @@ pub fn attach(body: &Spline, sites: &[Site], design: &Design) -> Spline {
         whole.push(ring.parts.into_iter().zip(own).flat_map(|(part, own)| part.into_iter().chain([own])));
     }
     whole.smoothed()
+}
+
+/// The contour with the soles of head serifs turned about their far ends, toward the slope that the other font gives them.
+fn tilted(contour: &Contour, sites: &[&Site], share: f64) -> Contour {
+    let (mut contour, count) = (contour.clone(), contour.segments.len());
+    for (site, slope) in sites.iter().filter_map(|site| Some((site, site.slope?))) {
+        let (before, after) = ((site.node + count - 1) % count, site.node);
+        let (arriving, leaving) = (contour.segments[before], contour.segments[after]);
+        let (side, sole, far) = match site.is_reversed {
+            true => (leaving.tangent(0.0), arriving.chord(), before),
+            false => (-arriving.tangent(1.0), -leaving.chord(), (after + 1) % count),
+        };
+        if sites.iter().all(|other| other.node != far || other.slope.is_none()) && side.y.abs() > 0.5 {
+            let rise = (1.0 - share) * (slope * sole.x.abs() - sole.y * side.y.signum());
+            let corner =
+                leaving.curve.p0 + side * (rise / side.y.abs()).min(arriving.length().max(leaving.length()) / 4.0);
+            contour.segments[before] = arriving.between(arriving.curve.p0, corner);
+            contour.segments[after] = leaving.between(corner, leaving.curve.p3);
+        }
+    }
+    contour
 }
 
 /// A contour that is being given its parts.
@@ -96,7 +118,7 @@ impl Ring<'_> {
     }
 
     fn attach(&mut self, site: &Site, polygons: &Polygons, design: &Design) {
-        let serif = design.serif(&site.parts);
+        let serif = design.serif(&site.parts, site.shape);
         let (side, sole) = (self.edge(site.node, site.is_reversed), self.edge(site.node, !site.is_reversed));
         let inward = |edge: &Edge| {
             let mut segments = edge.indices.iter().map(|at| edge.turned(self.body.segments[*at]));

@@ -58,10 +58,15 @@ impl Form {
         self.character.is_some_and(char::is_alphabetic)
     }
 
-    /// Whether it would differ under the other lead.
-    pub fn has_details(&self) -> bool {
-        let are_unlike = |parts: &[Option<Part>; 2]| matches!(parts, [Some(a), Some(b)] if !a.is_like(b));
-        !self.template.is_all_like() || self.template.sites.iter().any(|site| are_unlike(&site.parts))
+    /// Whether its serifs would differ under the other lead.
+    pub fn has_unlike_parts(&self) -> bool {
+        self.template.sites.iter().any(|site| matches!(&site.parts, [Some(a), Some(b)] if !a.is_like(b)))
+    }
+
+    /// As it is where the second parent leads the font, and so lends the shape of its serifs.
+    pub fn led_by_other(mut self) -> Self {
+        self.template.sites.iter_mut().for_each(|site| site.shape = 1);
+        self
     }
 }
 
@@ -157,6 +162,13 @@ impl<'a> Glyphs<'a> {
                 template.seat(&seat.corner, [None, None], Some((1, size)));
             }
         }
+        for site in template.sites.iter_mut().filter(|site| site.parts.iter().any(Option::is_some) && !site.is_beak) {
+            let point = template.own.outline.contours[site.contour].segments[site.node].curve.p0;
+            let seat = seats.iter().find(|seat| {
+                seat.corner.is_reversed == site.is_reversed && seat.corner.point.distance(point) < AT_CORNER
+            });
+            site.slope = seat.and_then(|seat| self.likest_end(seat));
+        }
         let widths = self.fonts[0].proportions.widths(&self.fonts[1].proportions, self.is_lowercase());
         let surplus = (self.advances[1] / widths.advance(self.advances[0])).ln().abs();
         let has_other_width = surplus > OTHER_WIDTH.ln() && !self.fonts.iter().any(|font| font.is_monospaced());
@@ -177,6 +189,12 @@ impl<'a> Glyphs<'a> {
         let (character, advances, is_monospaced) =
             (self.character, self.advances, self.fonts.iter().all(|font| font.is_monospaced()));
         Form { template, character, is_whole: false, boxes, advances, is_monospaced, weights: None, spaces: None }
+    }
+
+    /// The slope of the other font's sole at the end of a stroke. A sans has no kit to ask, and square ends.
+    fn likest_end(&self, seat: &Seat) -> Option<f64> {
+        let like = self.fonts[1].likest(seat, self.character).map(|(like, _)| like.corner.slopes().y);
+        like.or((!self.fonts[1].has_serifs()).then_some(0.0)).filter(|_| seat.is_stroke_end())
     }
 
     /// The other font's part for the corner of one of the lead's.

@@ -47,6 +47,10 @@ pub struct Site {
     /// The lead's, then the other's.
     pub parts: [Option<Part>; 2],
     pub rounding: Option<Rounding>,
+    /// For a whole letter, the slope that the sole has in the other font. A match would have blended it.
+    pub slope: Option<f64>,
+    /// Which of two unlike parts lends its shape.
+    pub shape: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -120,6 +124,8 @@ impl Template {
                 is_beak: corner.is_beak,
                 parts,
                 rounding,
+                slope: None,
+                shape: 0,
             });
         }
     }

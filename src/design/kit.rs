@@ -13,7 +13,8 @@ const LEAST: f64 = 0.4;
 
 impl Design {
     /// The part for a corner that has these in the two parents, its size, and the share of the parents that have one.
-    pub fn serif(&self, parts: &[Option<Part>; 2]) -> Option<(Part, Size, f64)> {
+    /// Of two unlike parts, one side lends its `shape`.
+    pub fn serif(&self, parts: &[Option<Part>; 2], shape: usize) -> Option<(Part, Size, f64)> {
         match parts {
             [Some(own), Some(other)] => {
                 let mixed = |measure: fn(&Size) -> f64| {
@@ -26,7 +27,7 @@ impl Design {
                     thickness: mixed(|size| size.thickness),
                     height: mixed(|size| size.height),
                 };
-                let part = if own.is_like(other) { own.mix(other, share) } else { own.clone() };
+                let part = if own.is_like(other) { own.mix(other, share) } else { [own, other][shape].clone() };
                 Some((
                     part,
                     self.thickened(size, Proportions::mix(&self.parents[0], &self.parents[1], share).thin()),

@@ -19,7 +19,7 @@ use crate::repertoire::{Shape, Side};
 const STRAINED: f64 = 0.3;
 /// From this flaw on, the critic compares a match with the whole letter; and gives it up if it is so many times as flawed.
 const SUSPECT: f64 = 0.12;
-const WORSE: f64 = 1.25;
+const WORSE: f64 = 1.4;
 /// From this flaw on, and so many times the parents' own, a glyph is worth a look.
 const FLAWED: (f64, f64) = (0.25, 1.8);
 
@@ -116,11 +116,9 @@ impl Pipeline<'_> {
                     .for_each(|trial| trial.give_up(Remark::Related));
             }
         }
-        let planned = entries.iter().zip(trials).map(|(&entry, Trial { side, form, remarks, .. })| Planned {
-            entry,
-            side,
-            form: form.expect("every trial has ended"),
-            remarks,
+        let planned = entries.iter().zip(trials).map(|(&entry, Trial { side, form, remarks, .. })| {
+            let form = form.expect("every trial has ended");
+            Planned { entry, side, form: if side == lead { form } else { form.led_by_other() }, remarks }
         });
         Ok(planned.collect())
     }

@@ -45,7 +45,8 @@ impl Pipeline<'_> {
     pub fn draw_alternates(&self, plans: &mut Plans, stage: Stage) -> Result<Vec<Drawn>> {
         let has_details = |planned: &&Planned| {
             let is_fixed = planned.remarks.iter().any(|remark| matches!(remark, Remark::Borrowed | Remark::Chosen));
-            planned.form.has_details() && !is_fixed && self.own_lambda(planned.entry).is_none()
+            (planned.form.has_unlike_parts() || !is_fixed && !planned.form.template.is_all_like())
+                && self.own_lambda(planned.entry).is_none()
         };
         let mut entries: Vec<usize> =
             plans.kept[stage.lead].iter().flatten().filter(has_details).map(|planned| planned.entry).collect();
