@@ -5,7 +5,7 @@ import tempfile
 
 from PIL import Image, ImageDraw, ImageFont
 
-from helpers import BLACK, GARALDE, LETTERS, MONO, ROOT, SANS, SCRIPT, SERIF, blend, edited
+from helpers import BLACK, GARALDE, LETTERS, MONO, ROOT, SANS, SERIF, blend, edited
 
 LABELS = 300  # pixels
 
@@ -31,14 +31,14 @@ def traits():
 
 def models():
     hidden, rows = "BGKMRSabegkrs", []
-    for style, source in (SERIF, MONO), (BLACK, SCRIPT):
+    for style, source in (SERIF, MONO), (GARALDE, BLACK):
         lacking = edited(style, "lacking.ttf", keep="".join(set(LETTERS + " ") - set(hidden)))
         rows.append(("The source", source, hidden, 150))
         for label, method in ("geometric", "geometric"), ("The default", "condition"):
             made = blend(lacking, source, "-l", 1, "--chars", hidden, "-m", method, out=f"{style.stem}-{method}.ttf")
             rows.append((label, made.path, hidden, 0))
         rows.append(("The designer's, hidden", style, hidden, 150))
-    sheet("models.png", rows, 130, 1450)
+    sheet("models.png", rows, 130, 1560)
 
 
 if __name__ == "__main__":

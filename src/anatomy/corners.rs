@@ -25,6 +25,8 @@ pub struct Seat {
     place: Point,
     /// The direction in which the contour leaves a sole that is only the end of a stroke.
     beyond: Option<Vec2>,
+    /// Whether the side is too short to bear a serif, as the end of a bar is.
+    pub is_stub: bool,
 }
 
 impl Seat {
@@ -69,7 +71,14 @@ pub fn seats(body: &Spline, proportions: &Proportions, is_lowercase: bool) -> Ve
                 let way = Way::new(number, nodes.map(|node| node as f64), contour.segments.len(), is_reversed);
                 let rounding =
                     (arcs > 0).then(|| (way, nodes.map(|node| contour.segment(node).curve.p0.distance(corner.point))));
-                found.push(Seat { corner, rounding, is_lowercase, place, beyond });
+                found.push(Seat {
+                    corner,
+                    rounding,
+                    is_lowercase,
+                    place,
+                    beyond,
+                    is_stub: contour.segments[index].length() < short / 2.0,
+                });
             }
         }
     }

@@ -168,8 +168,9 @@ fn fitted(part: &Part, size: Size, site: &Site, corner: &Corner, side: f64, poly
     let ([out, up], slope) = (corner.axes(), corner.slopes().x);
     let rise = corner.side.dot(up).max(0.3);
     let squeeze = (side * rise / part.foot(size).max(1e-9)).clamp(0.0, 1.0);
+    // The bracket gives way first, but keeps half of what is left.
     let height = size.height * squeeze;
-    let size = Size { height, thickness: size.thickness.min(height.max(size.thickness * squeeze)), ..size };
+    let size = Size { height, thickness: size.thickness.min((height / 2.0).max(size.thickness * squeeze)), ..size };
     let ahead = polygons.entry(corner.point + corner.side * size.thickness / (2.0 * rise) + out, out)
         + slope * size.thickness / 2.0;
     let room = ahead * site.parts.iter().flatten().map(|part| part.crowding).fold(CROWDING, f64::max);

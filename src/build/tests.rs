@@ -157,6 +157,15 @@ fn a_sans_letter_taken_whole_gets_the_serifs_of_the_matched_ones() {
 }
 
 #[test]
+fn a_tall_bracket_fits_a_short_stem_without_folding_back() {
+    let bracketed = "M0 0H560V100C400 100 360 200 360 500V900C360 1200 400 1300 560 1300V1400H0V1300C160 1300 200 1200 200 900V500C200 200 160 100 0 100Z";
+    let case =
+        Case { parents: ["M200 0H360V80H900V240H360V1400H200Z"; 2].map(outline), ..Case::of_stems(SANS_I, bracketed) };
+    let whole = Draft::new(&case.glyphs().whole(), &case.design(0.0)).outline();
+    assert!(whole.bounds().x0 < 100.0 && !Polygons::new(&whole).crosses(), "{whole:?}");
+}
+
+#[test]
 fn a_hairline_serif_and_a_slab_make_one_serif_and_not_a_stair() {
     let slab = "M0 0H900V280H720V1120H900V1400H0V1120H180V280H0Z";
     let blend = Case::of_stems("M0 0H560V20H320V1380H560V1400H0V1380H240V20H0Z", slab).blend(0.5);

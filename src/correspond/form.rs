@@ -126,7 +126,7 @@ impl<'a> Glyphs<'a> {
 
     /// The serif that the other font gives a plain corner of a sans letter.
     fn gift(&self, seat: &Seat) -> Option<&Part> {
-        let is_bare = !self.fonts[0].has_serifs() && self.character.is_some_and(char::is_alphabetic);
+        let is_bare = !self.fonts[0].has_serifs() && !seat.is_stub && self.character.is_some_and(char::is_alphabetic);
         is_bare.then(|| self.fonts[1].likest(seat, self.character)?.1).flatten()
     }
 
