@@ -30,15 +30,15 @@ impl Outline {
 
     fn merged(&self) -> Option<Self> {
         let union = binary_op_with_eps(&self.to_path(), &BezPath::new(), FillRule::NonZero, BinaryOp::Union, ACCURACY);
-        let contours = union
-            .ok()?
-            .contours()
-            .flat_map(|found| {
-                let parts = Self::from_path(&found.path).contours;
-                parts.into_iter().map(|contour| facing(&contour, found.outer))
-            })
-            .collect();
-        Some(Self { contours })
+        let found: Vec<Contour> =
+            union.ok()?.contours().flat_map(|found| Self::from_path(&found.path).contours).collect();
+        // The sweep's own word on which contours are outer is sometimes wrong, so go by how deep each one lies.
+        let filled = Polygons::new(&Self { contours: found.iter().map(|contour| facing(contour, true)).collect() });
+        let turned = |(index, contour): (usize, &Contour)| {
+            let longest = contour.segments.iter().max_by(|a, b| a.length().total_cmp(&b.length()))?;
+            Some(facing(contour, filled.winding(longest.at(0.5), Some(index)) % 2 == 0))
+        };
+        Some(Self { contours: found.iter().enumerate().filter_map(turned).collect() })
     }
 
     /// For contours that do not cross: keeps those with ink on exactly one side.
