@@ -2,6 +2,7 @@
 
 use super::candidate::Candidate;
 use super::form::Glyphs;
+use crate::geometry::{Polygons, mix};
 
 /// From this badness on, the parents build the letter differently.
 const DIFFERENT: f64 = 1.2;
@@ -11,6 +12,8 @@ const RIVAL: (f64, f64) = (0.42, 0.62);
 const STOREYED: &str = "agаªæ";
 /// The letters whose middle strokes may cross, which matches well except for the two loose ends.
 const CROSSED: &str = "Ww";
+/// The share of their height at which crossed ones have four strokes.
+const ABOVE_CROSSING: f64 = 0.92;
 /// The letter whose tail may start anywhere and go anywhere, so that only two like ones can be averaged.
 const TAILED: &str = "Q";
 /// A letter that is taller than its small capital by this share of the x-height has an ascender or a descender.
@@ -29,6 +32,11 @@ impl Glyphs<'_> {
         let measures = self.fonts.map(|font| &font.proportions.measures);
         let height =
             |side: usize| self.outlines[side].bounds().height() / (measures[side].x_height - measures[side].baseline);
+        let is_crossed = |side: usize| {
+            let bounds = self.outlines[side].bounds();
+            let y = mix(bounds.y1, bounds.y0, ABOVE_CROSSING);
+            Polygons::new(self.outlines[side]).edges().filter(|edge| edge.p0.y <= y && y < edge.p1.y).count() > 3
+        };
         // One parent may have capitals, small or not, where the other has lowercase.
         let has_unlike_cases = measures[0].has_ascenders() != measures[1].has_ascenders();
         let tolerance =
@@ -38,6 +46,7 @@ impl Glyphs<'_> {
                 (true, _) => RIVAL.0,
                 _ if is_among(TAILED) => RIVAL.0,
                 (_, true) if is_among(CROSSED) => return false,
+                _ if is_among(CROSSED) && is_crossed(0) != is_crossed(1) => SAME / 2.0,
                 (_, true) if is_among(STOREYED) => RIVAL.0,
                 (_, false) if is_among(STOREYED) => RIVAL.1,
                 _ => DIFFERENT,

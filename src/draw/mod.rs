@@ -112,7 +112,9 @@ impl Drawing {
 
     /// The image as grey levels, black ink on white.
     pub fn grey(&self) -> Vec<u8> {
-        self.field.ink().map(|ink| ((1.0 - ink) * 127.5).round() as u8).collect()
+        // The models' estimates only approach full ink.
+        const FULL: f32 = 0.98;
+        self.field.ink().map(|ink| ((1.0 - ink / FULL) * 127.5).round() as u8).collect()
     }
 
     /// Its own edge as an upright outline, at the weight of a draft whose thin strokes are so thick.
