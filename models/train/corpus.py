@@ -104,10 +104,11 @@ class Corpus:
 
 def ink_box(fields: Tensor) -> tuple[Tensor, Tensor]:
     """The centre of the ink, from the middle of the field, and its width and height, in pixels."""
-    near = fields[:, 0] > -0.5
     at = torch.arange(SIDE, device=fields.device) - (SIDE - 1) / 2
-    inked = torch.stack([near.any(1), near.any(2)], 1)
-    low, high = torch.where(inked, at, SIDE / 2).amin(2), torch.where(inked, at, -SIDE / 2).amax(2)
+    # A pixel near the edge says how far away that lies.
+    reach = torch.stack([fields[:, 0].amax(1), fields[:, 0].amax(2)], 1)
+    near = reach > -0.5
+    low, high = torch.where(near, at - reach, SIDE / 2).amin(2), torch.where(near, at + reach, -SIDE / 2).amax(2)
     return (low + high) / 2, (high - low).clamp_min(2)
 
 

@@ -25,9 +25,9 @@ struct Schedule {
 
 /// For a letter in another style: noise that hides the start.
 const ANEW: Schedule = Schedule { first: 40.0, last: 1.5, noise: 0.5 };
-/// For a start that is nearly right.
-const FROM_DRAFT: Schedule = Schedule { first: 3.0, last: 0.6, noise: 0.5 };
-const FROM_UNION: Schedule = Schedule { first: 6.0, ..FROM_DRAFT };
+/// For a start that is nearly right, whose edges more noise would only roughen.
+const FROM_DRAFT: Schedule = Schedule { first: 1.2, last: 0.6, noise: 0.1 };
+const FROM_UNION: Schedule = Schedule { first: 6.0, last: 0.6, noise: 0.5 };
 /// All the levels that the denoiser was trained on.
 const PUBLISHED: Schedule = Schedule { first: 40.0, last: 0.6, noise: 1.0 };
 /// The paper's union starts half-way through a cosine schedule, where noise and signal are equal.
