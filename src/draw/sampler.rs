@@ -117,7 +117,15 @@ impl Sampler<'_> {
                 *x = clean + next[at / AREA] / now[at / AREA] * (*x - clean);
             }
         }
-        Ok(x.chunks(AREA).map(|ink| Field(ink.to_vec())).collect())
+        let field = |(ink, subject): (&[f32], &Subject)| {
+            let mut ink = ink.to_vec();
+            // A matched draft is trusted as much as the model, whose edges are softer.
+            if !subject.is_whole && !as_published && method != Method::Image {
+                mix_in(&mut ink, &subject.start().ink().collect::<Vec<_>>(), |_| 0.5);
+            }
+            Field(ink)
+        };
+        Ok(x.chunks(AREA).zip(subjects).map(field).collect())
     }
 
     /// The noisy ink from which a glyph starts.
