@@ -14,7 +14,7 @@ pub struct Blender {
 impl Blender {
     /// Chooses an engine for the embedded models.
     ///
-    /// Before loading ONNX Runtime this sets `ORT_DISABLE_TELEMETRY`, so call it before starting
+    /// This sets `ORT_DISABLE_TELEMETRY` for ONNX Runtime, so call it before starting
     /// any thread that reads the environment from C.
     pub fn new(device: Device) -> Result<Self> {
         Ok(Self { engine: Engine::new(device, None)? })

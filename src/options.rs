@@ -72,9 +72,9 @@ options! {
     constructions: Option<Constructions> = None, Expert;
     /// How drawings become curves.
     outlines: Outlines = Outlines::default(), Expert;
-    /// Chooses the noise from which diffusion starts.
+    /// Chooses another drawing of the letters that diffusion redraws; 0 gives the likeliest.
     seed: u64 = 0, Expert;
-    /// Denoising steps, from 1 to 1,000.
+    /// Denoising steps, from 1 to 1,000. The last only sharpens edges, so fitted outlines go without it.
     steps: u32 = 2, Expert;
     /// The classifier-free guidance scale, from 0 to 20; any but 1 doubles the denoiser's work.
     guidance: f32 = 1.0, Expert;
@@ -92,6 +92,11 @@ impl Options {
     /// Whether diffusion redraws each glyph's draft.
     pub(crate) fn starts_from_drafts(&self) -> bool {
         !self.as_published && matches!(self.method, Method::Condition | Method::Noise | Method::Image)
+    }
+
+    /// Whether the given constructions name a character.
+    pub(crate) fn takes_whole(&self, character: char) -> bool {
+        self.constructions.as_ref().is_some_and(|given| given.whole.contains(&character))
     }
 
     /// Checks that the options can make a variable font.

@@ -52,15 +52,20 @@ impl<'a> Pair<'a> {
         Self { progress, ..self }
     }
 
-    /// Takes other options. The plans are kept if only the mix, the names, or single characters' shares or seeds change.
+    /// Takes other options. The plans are kept if only the mix, the names, the line spacing, the constructions, or single
+    /// characters' shares or seeds change.
     pub fn set_options(&mut self, options: Options) -> Result<()> {
-        let Options { mix, name, style, shares, seeds, .. } = options.clone();
-        if options == (Options { mix, name, style, shares, seeds, ..self.options.clone() }) {
-            options.check()?;
-            self.options = options;
-        } else {
+        let Options { mix, name, style, line_spacing, constructions, shares, seeds, .. } = options.clone();
+        if options != (Options { mix, name, style, line_spacing, constructions, shares, seeds, ..self.options.clone() })
+        {
             *self = Self::new(self.blender, self.fonts[0], self.fonts[1], options)?.with_progress(self.progress);
+            return Ok(());
         }
+        options.check()?;
+        if let Some((plans, _)) = &mut self.prepared {
+            plans.forget(|c| options.takes_whole(c) != self.options.takes_whole(c));
+        }
+        self.options = options;
         Ok(())
     }
 
@@ -122,14 +127,14 @@ impl<'a> Pair<'a> {
     pub fn constructions(&mut self, lambda: f64) -> Result<Constructions> {
         self.with_plans(|pair, plans, _| {
             let lead = pair.lead(plans, lambda);
-            pair.pipeline().prepare(plans, lead)?;
-            Ok(Constructions { second_leads: lead == 1, whole: pair.pipeline().unmatched(plans, lead).collect() })
+
+            Ok(Constructions { second_leads: lead == 1, whole: pair.pipeline().unmatched(plans, lead)? })
         })
     }
 
     fn lead(&self, plans: &Plans, lambda: f64) -> Side {
         let given = self.options.constructions.as_ref().map(|given| Side::from(given.second_leads));
-        given.unwrap_or_else(|| plans.lead(lambda, &self.options.mix))
+        given.unwrap_or_else(|| plans.study.lead(lambda, &self.options.mix))
     }
 
     fn make(&mut self, share: Option<f64>) -> Result<Blend> {
@@ -174,7 +179,7 @@ impl<'a> Pair<'a> {
         let (mut masters, mut swaps, mut remarked, mut images) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for at in share.map_or(MASTERS.to_vec(), |share| vec![share]) {
             let (stage, design) =
-                (Stage { lambda: at, lead, is_master: share.is_none() }, plans.design(at, &self.options.mix, 0));
+                (Stage { lambda: at, lead, is_master: share.is_none() }, plans.study.design(at, &self.options.mix, 0));
             let mut built = vec![None; entries.len()];
             for Drawn { entry, outline, advance, image, remarks } in
                 self.pipeline().draw(plans, stage, self.progress)?
@@ -198,7 +203,7 @@ impl<'a> Pair<'a> {
         // The lead holds on its own side of the axis and a little past the middle, whoever chose it.
         let beyond = if lead == 0 { [0.0, 0.5 - LEAD - 1e-3] } else { [0.5 + LEAD + 1e-3, 1.0] };
         let typeface = Typeface::new(identity, &self.repertoire, masters, (beyond, swaps));
-        let limited = plans.design(middle, &self.options.mix, 0).limited;
+        let limited = plans.study.design(middle, &self.options.mix, 0).limited;
         Blend::new(
             typeface,
             &self.repertoire,

@@ -42,7 +42,7 @@ def test_each_method_draws_its_own_letters(outlines):
         assert 0.3 < likeness(a, b, WORD) < 0.995, (a.path, b.path)
 
 
-@pytest.mark.parametrize("option", [("--seed", 1), ("--steps", 1), ("--guidance", 3)])
+@pytest.mark.parametrize("option", [("--seed", 1), ("--steps", 4), ("--guidance", 3)])
 def test_the_sampler_options_change_the_drawing(option):
     pair = (BLACK, SCRIPT, "--chars", WORD)
     assert 0.7 < likeness(blend(*pair), blend(*pair, *option, out="other.ttf"), WORD) < 0.998
@@ -174,3 +174,21 @@ def test_a_parent_of_capitals_does_not_stunt_ascenders_or_descenders():
     assert max(tops[c] for c in "dkl") - min(tops[c] for c in "dkl") < 2
     assert tops["d"] > 1.25 * tops["x"] and tops["d"] > tops["H"]
     assert made.ink("p").bounds[1] < 0.8 * Face(SANS).ink("p").bounds[1]
+
+
+def without(font, hidden):
+    return edited(font, "lacking.ttf", keep="".join(set(LETTERS + " ") - set(hidden)))
+
+
+def test_a_borrowed_letter_that_loses_its_serifs_does_not_crowd_its_neighbours():
+    made, sans = blend(without(SANS, "hK"), SERIF, "--lambda", 1, "--chars", "hK"), Face(SANS)
+    for c in "hK":
+        assert made.ink(c).bounds[0] == pytest.approx(sans.ink(c).bounds[0], rel=0.35), c
+
+
+@pytest.mark.parametrize("options", [(), ("--mix", "serifs=0"), ("--from-b", "gR")])
+def test_a_sweep_gives_the_fonts_of_single_runs(options):
+    pair = (without(SANS, "Kk"), SERIF, "--chars", "KRWagkn", *options)
+    assert run(*pair, "--sweep", 4, "-o", "{lambda}.ttf").returncode == 0
+    for share in (0.2, 0.4, 0.6, 0.8):
+        assert blend(*pair, "--lambda", share).path.read_bytes() == Path(f"{share}.ttf").read_bytes(), share

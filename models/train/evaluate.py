@@ -41,6 +41,11 @@ SWEEP = 49
 Pairs = Sequence[Sequence[str]]
 
 
+def seeded(row: str, seed: int) -> list[str]:
+    """A row's options. As published each pair has its own seed, as each of the paper's images has its own noise."""
+    return DRAWN[row] + [f"--seed={seed}"] * ("--as-published" in DRAWN[row])
+
+
 class Evaluation:
     """Inks have a row for each font or pair, and in it one image for each capital."""
 
@@ -60,10 +65,10 @@ class Evaluation:
         return drawings.blend([self.fonts / name for name in pair], options, self.folder(row, pair), letters)
 
     def blends(self, pairs: Pairs) -> dict[str, Tensor]:
-        """Each row's inks. Each pair has its own seed, as each of the paper's images has its own noise."""
+        """Each row's inks."""
 
         def rows(seed: int, pair: Sequence[str]) -> list[Tensor]:
-            drawn = [self.blend(row, pair, *options, "--seed", str(seed)) for row, options in DRAWN.items()]
+            drawn = [self.blend(row, pair, *seeded(row, seed)) for row in DRAWN]
             return [drawings.finished(self.folder("condition", pair)), *drawn]
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -119,7 +124,7 @@ class Evaluation:
         for row in ("condition", "condition, as published"):
             swapped = [
                 self.blend(
-                    f"swapped, {row}", pair, *DRAWN[row], f"--seed={seed}", "--models", self.runs / "donors" / donor
+                    f"swapped, {row}", pair, *seeded(row, seed), "--models", self.runs / "donors" / donor
                 )
                 for seed, (pair, donor) in enumerate(zip(pairs, donors, strict=True))
             ]

@@ -7,7 +7,8 @@ mod serifs;
 mod way;
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+
+use rayon::prelude::*;
 
 pub use corners::Seat;
 pub use part::{Corner, Part, Size};
@@ -44,7 +45,7 @@ pub struct Anatomy {
     /// Whether its stems have round ends.
     pub is_rounded: bool,
     /// The corners of its letters, each with its letter and its part.
-    seats: OnceLock<Vec<(char, Seat, Option<Part>)>>,
+    seats: Vec<(char, Seat, Option<Part>)>,
 }
 
 /// A glyph, ready to be taken apart.
@@ -74,14 +75,8 @@ impl Anatomy {
     }
 
     pub fn of_letters(proportions: Proportions, letters: BTreeMap<char, (Outline, f64)>) -> Self {
-        let mut anatomy = Self {
-            proportions,
-            letters,
-            limits: [None; 2],
-            regularity: 0.0,
-            is_rounded: false,
-            seats: OnceLock::new(),
-        };
+        let mut anatomy =
+            Self { proportions, letters, limits: [None; 2], regularity: 0.0, is_rounded: false, seats: Vec::new() };
         // The sizes of the parts of one kind on some letters, if there are enough to be the font's habit.
         let sizes = |set: &str, is_beak: bool, enough: f64| {
             let found: Vec<_> =
@@ -116,7 +111,22 @@ impl Anatomy {
             |a: &Size, b: &Size| (a.reach - b.reach).abs().max((a.thickness - b.thickness).abs()) < 0.2 * a.reach;
         let repeats = found[0].iter().map(|size| found[0].iter().filter(|other| are_alike(size, other)).count());
         anatomy.regularity = (repeats.max().unwrap_or(0) as f64 / REGULAR).min(1.0).powi(2);
+        if anatomy.has_serifs() || anatomy.is_rounded {
+            anatomy.seats = anatomy.inventory();
+        }
         anatomy
+    }
+
+    fn inventory(&self) -> Vec<(char, Seat, Option<Part>)> {
+        let each = self.letters.par_iter().flat_map_iter(|(letter, (outline, _))| {
+            let Figure { body, cuts, .. } =
+                self.dissect(outline, letter.is_lowercase()).figure(outline, |_| false, |_| false);
+            self.all_seats(&body, letter.is_lowercase()).into_iter().map(move |seat| {
+                let cut = cuts.iter().find(|cut| cut.is_on(&seat));
+                (*letter, seat, cut.map(|cut| cut.part.clone()))
+            })
+        });
+        each.collect()
     }
 
     pub fn has_serifs(&self) -> bool {
@@ -172,19 +182,7 @@ impl Anatomy {
     pub fn likest(&self, seat: &Seat, character: Option<char>) -> Option<(&Seat, Option<&Part>)> {
         /// What it is worth that a corner belongs to the same letter.
         const SAME_LETTER: f64 = 0.3;
-        let inventory = || {
-            let letters = self.letters.iter().filter(|_| self.has_serifs() || self.is_rounded);
-            let each = letters.flat_map(|(letter, (outline, _))| {
-                let Figure { body, cuts, .. } =
-                    self.dissect(outline, letter.is_lowercase()).figure(outline, |_| false, |_| false);
-                self.all_seats(&body, letter.is_lowercase()).into_iter().map(move |seat| {
-                    let cut = cuts.iter().find(|cut| cut.is_on(&seat));
-                    (*letter, seat, cut.map(|cut| cut.part.clone()))
-                })
-            });
-            each.collect()
-        };
-        let rated = self.seats.get_or_init(inventory).iter().map(|(letter, own, part)| {
+        let rated = self.seats.iter().map(|(letter, own, part)| {
             (own.unlikeness(seat) - if character == Some(*letter) { SAME_LETTER } else { 0.0 }, (own, part.as_ref()))
         });
         rated.filter(|(unlikeness, _)| *unlikeness < 1.0).min_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)

@@ -118,7 +118,7 @@ impl Ring<'_> {
     }
 
     fn attach(&mut self, site: &Site, polygons: &Polygons, design: &Design) {
-        let serif = design.serif(&site.parts, site.shape);
+        let serif = design.serif(&site.parts);
         let (side, sole) = (self.edge(site.node, site.is_reversed), self.edge(site.node, !site.is_reversed));
         let inward = |edge: &Edge| {
             let mut segments = edge.indices.iter().map(|at| edge.turned(self.body.segments[*at]));

@@ -73,24 +73,26 @@ impl Change<'_> {
 
         let probes = probes(own, self.from);
         let pen = Pen::new(from, to, own, &probes);
-        let gain = |probe: &Probe| {
-            (pen.gain(probe) + (1.0 - share) * pen.evening(probe) + adjustment(probe).1)
+        let (outward, thicker): (Vec<f64>, Vec<f64>) = probes.iter().map(adjustment).unzip();
+        let gain = |(probe, thicker): (&Probe, f64)| {
+            (pen.gain(probe) + (1.0 - share) * pen.evening(probe) + thicker)
                 .clamp(-MAX_WEAR * probe.depth, MAX_FILL * probe.gap)
         };
-        let pushes = self.pushes(&placed, &probes, probes.iter().map(gain).collect(), from.stem.max(from.bar));
-        for (probe, push) in probes.iter().zip(pushes) {
+        let gains: Vec<f64> = probes.iter().zip(thicker).map(gain).collect();
+        let pushes = self.pushes(&placed, &probes, &gains, from.stem.max(from.bar));
+        for (at, probe) in probes.iter().enumerate() {
             let (spot, normal) = (probe.spot, probe.spot.normal(&rest.outline));
             if !is_free(spot.contour, spot.segment) {
                 deformation.pull(spot, normal, spot.on(&rest.outline), STAYING * probe.length);
                 continue;
             }
-            let target = spot.on(&placed) + normal * (push + adjustment(probe).0);
+            let target = spot.on(&placed) + normal * (pushes[at] + outward[at]);
             deformation.pull(spot, normal, target, if is_alone { 1.0 } else { LIMB } * probe.length);
             if let Some(facing) = probe.facing.filter(|_| pen.crosses(probe)) {
                 let doubt = 1.0 - trust(spot).min(trust(facing)).powf(0.1);
                 let weight = if pen.is_straight(probe) { THICKNESS.1 } else { THICKNESS.0 }
                     * if is_alone { 1.0 } else { 0.02 * doubt };
-                deformation.part([spot, facing], normal, probe.depth + gain(probe), weight * probe.length);
+                deformation.part([spot, facing], normal, probe.depth + gains[at], weight * probe.length);
             }
         }
         for (contour, path) in own.contours.iter().enumerate() {
@@ -118,15 +120,16 @@ impl Change<'_> {
                 }
             }
         }
-        let placed_probes =
-            || probes.iter().map(|probe| Probe { point: probe.spot.on(&placed), ..*probe }).collect::<Vec<_>>();
-        deformation
-            .solve(if is_alone { narrows(&placed, &placed_probes(), NARROW) } else { Vec::new() }, from.stem + to.stem)
+        let watched = |within: f64| {
+            let moved = probes.iter().map(|probe| Probe { point: probe.spot.on(&placed), ..*probe });
+            if is_alone { narrows(&placed, &moved.collect::<Vec<_>>(), within.min(NARROW)) } else { Vec::new() }
+        };
+        deformation.solve(watched, from.stem + to.stem)
     }
 
     /// How far each probe's edge moves outward for the strokes to make their gains. Placing has stretched them already,
     /// and growing strokes would outgrow the heights and the width, so the skeleton shrinks to make room.
-    fn pushes(&self, placed: &Outline, probes: &[Probe], gains: Vec<f64>, stroke: f64) -> Vec<f64> {
+    fn pushes(&self, placed: &Outline, probes: &[Probe], gains: &[f64], stroke: f64) -> Vec<f64> {
         let halves: Vec<f64> = probes
             .iter()
             .zip(gains)

@@ -1,6 +1,6 @@
 //! The last touches on a static font's outline, which a variable font's masters must go without.
 
-use kurbo::{CubicBez, ParamCurve, ParamCurveExtrema, Vec2};
+use kurbo::{CubicBez, ParamCurve, Vec2};
 
 use crate::geometry::{Contour, Outline, Segment, tidied};
 
@@ -73,7 +73,7 @@ fn at_extrema(segment: &Segment) -> Vec<Segment> {
         };
         beyond(curve.p0).min(beyond(curve.p3)) > BULGE
     };
-    let inner = curve.extrema().into_iter().filter(|_| !segment.is_line).filter(bulges);
+    let inner = segment.extrema().filter(bulges);
     let times: Vec<f64> = [0.0].into_iter().chain(inner).chain([1.0]).collect();
     times.windows(2).map(|pair| Segment { curve: curve.subsegment(pair[0]..pair[1]), ..*segment }).collect()
 }

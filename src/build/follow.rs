@@ -6,7 +6,7 @@ use kurbo::{Point, Vec2};
 use super::placement::Placement;
 use crate::anatomy::{OVERSHOOT, Proportions};
 use crate::draw::Drawing;
-use crate::geometry::{AREA, Field, Knots, LeastSquares, Outline, Probe, SIDE, bilinear, blurred, mix};
+use crate::geometry::{AREA, Field, Knots, LeastSquares, Outline, Probe, SIDE, bilinear, blurred, mix, sloped};
 
 /// Knots across a glyph, and up its body.
 const COLUMNS: usize = 7;
@@ -29,8 +29,8 @@ fn coverage(field: &Field) -> Vec<f32> {
     field.ink().map(|ink| (ink + 1.0) / 2.0).collect()
 }
 
-/// The maps that carry a draft to its drawing, as far as the drawing has a `say`. Heights stay the font's.
-pub fn placement(draft: &Outline, drawing: &Drawing, to: &Proportions, is_lowercase: bool, say: f64) -> Placement {
+/// The maps that carry a draft to its drawing. Heights stay the font's.
+pub fn placement(draft: &Outline, drawing: &Drawing, to: &Proportions, is_lowercase: bool) -> Placement {
     let (bounds, (baseline, top), m) = (draft.bounds(), (to.measures.baseline, to.top(is_lowercase)), &to.measures);
     let spread =
         |from: f64, to: f64, count: usize| (0..count).map(move |at| mix(to, from, at as f64 / (count - 1) as f64));
@@ -50,28 +50,29 @@ pub fn placement(draft: &Outline, drawing: &Drawing, to: &Proportions, is_lowerc
 
     let (own, drawn) = (coverage(&Field::new(&draft.transformed(drawing.to_field))), coverage(&drawing.field));
     let mut shifts = vec![0.0; COLUMNS + pixels[1].len()];
+    // The draft's pixels are carried to the drawing, so each keeps its two knots on each axis.
+    let between: [[_; SIDE]; 2] = [0, 1].map(|axis| {
+        std::array::from_fn(|pixel| {
+            let (knots, at) = (&pixels[axis], pixel as f64 + 0.5);
+            let next = knots.partition_point(|knot| *knot < at).clamp(1, knots.len() - 1);
+            let part = ((at - knots[next - 1]) / (knots[next] - knots[next - 1]).max(1e-6)).clamp(0.0, 1.0);
+            [(axis * COLUMNS + next - 1, 1.0 - part), (axis * COLUMNS + next, part)]
+        })
+    });
     let mut images = (usize::MAX, Vec::new(), Vec::new());
     for radius in ROUNDS {
         if images.0 != radius {
             images = (radius, blurred(&own, radius), blurred(&drawn, radius));
         }
         let mut equations = LeastSquares::new(shifts.len(), 1e-3);
-        // The draft's pixels are carried to the drawing, so each keeps its two knots on each axis.
-        let between = |axis: usize, at: f64| {
-            let knots = &pixels[axis];
-            let next = knots.partition_point(|knot| *knot < at).clamp(1, knots.len() - 1);
-            let part = ((at - knots[next - 1]) / (knots[next] - knots[next - 1]).max(1e-6)).clamp(0.0, 1.0);
-            [(axis * COLUMNS + next - 1, 1.0 - part), (axis * COLUMNS + next, part)]
-        };
         for pixel in (0..AREA).filter(|pixel| (pixel + pixel / SIDE).is_multiple_of(2) && images.1[*pixel] > 0.01) {
             let point = Point::new((pixel % SIDE) as f64 + 0.5, (pixel / SIDE) as f64 + 0.5);
-            let [x, y] = [between(0, point.x), between(1, point.y)];
+            let [x, y] = [between[0][pixel % SIDE], between[1][pixel / SIDE]];
             let [dx, dy] = [x, y].map(|terms| terms.iter().map(|(knot, part)| part * shifts[*knot]).sum::<f64>());
-            let ink = |u: f64, v: f64| f64::from(bilinear(&images.2, SIDE, point + Vec2::new(dx + u, dy + v)));
-            let slope = Vec2::new(ink(0.5, 0.0) - ink(-0.5, 0.0), ink(0.0, 0.5) - ink(0.0, -0.5));
+            let (ink, slope) = sloped(&images.2, SIDE, point + Vec2::new(dx, dy));
             let terms = [(x[0], slope.x), (x[1], slope.x), (y[0], slope.y), (y[1], slope.y)]
                 .map(|((knot, part), slope)| (knot, part * slope));
-            equations.add(&terms, f64::from(images.1[pixel]) - ink(0.0, 0.0) + slope.dot(Vec2::new(dx, dy)), 1.0);
+            equations.add(&terms, f64::from(images.1[pixel] - ink) + slope.dot(Vec2::new(dx, dy)), 1.0);
         }
         for (first, count) in [(0, COLUMNS), (COLUMNS, pixels[1].len())] {
             for knot in first + 1..first + count {
@@ -89,11 +90,8 @@ pub fn placement(draft: &Outline, drawing: &Drawing, to: &Proportions, is_lowerc
     let [x, y] = [0, 1].map(|axis| {
         let scale = coordinate(drawing.to_field * Point::new(1.0, 1.0), axis)
             - coordinate(drawing.to_field * Point::ZERO, axis);
-        let mut pairs: Vec<(f64, f64)> = units[axis]
-            .iter()
-            .zip(&shifts[axis * COLUMNS..])
-            .map(|(at, shift)| (*at, at + say * shift / scale))
-            .collect();
+        let mut pairs: Vec<(f64, f64)> =
+            units[axis].iter().zip(&shifts[axis * COLUMNS..]).map(|(at, shift)| (*at, at + shift / scale)).collect();
         for at in (1..pairs.len()).filter(|at| axis == 0 || !is_held(units[1][*at])) {
             let (before, own) = (pairs[at - 1], pairs[at].0 - pairs[at - 1].0);
             pairs[at].1 = before.1 + own * ((pairs[at].1 - before.1) / own).clamp(STRETCH.0, STRETCH.1);
@@ -132,8 +130,10 @@ impl Strokes {
     pub fn at(&self, probe: &Probe) -> (f64, f64) {
         let centre = probe.point - probe.normal * (probe.depth / 2.0).min(self.radius / 2.0);
         let (mut moved, mut thicker, mut weights) = (0.0, 0.0, self.radius / 4.0);
+        // A bell that is nearly the Gaussian of the radius.
+        let falloff = 1.0 / (4.6 * self.radius.powi(2));
         for (place, way, gain, weight) in &self.found {
-            let weight = weight * (-place.distance_squared(centre) / self.radius.powi(2)).exp();
+            let weight = weight * (1.0 - place.distance_squared(centre) * falloff).max(0.0).powi(4);
             (moved, thicker, weights) =
                 (moved + weight * way.dot(probe.normal), thicker + weight * gain, weights + weight);
         }

@@ -34,7 +34,7 @@ const HAIRLINE: f64 = 0.3;
 /// An upright glyph on its way. Its nodes are the same for every design.
 pub struct Draft<'a> {
     form: &'a Form,
-    design: &'a Design,
+    pub design: &'a Design,
     body: Spline,
     sites: &'a [Site],
     pub advance: f64,
@@ -44,7 +44,7 @@ impl<'a> Draft<'a> {
     /// With the proportions that the blend has by nature, before any drawing.
     pub fn new(form: &'a Form, design: &'a Design) -> Self {
         let (from, to, is_lowercase) = (&design.parents[0], &design.natural, form.is_lowercase());
-        let advance = mix(form.advances[0], form.advances[1], design.share);
+
         let body = match form.is_whole && design.share == 1.0 {
             true => form.template.own.clone(),
             false => {
@@ -52,7 +52,17 @@ impl<'a> Draft<'a> {
                 change.solve(&form.template, design.share, &|_| (0.0, 0.0))
             }
         };
-        Self { form, design, body, sites: &form.template.sites, advance }.weighed()
+        Self::with_body(form, design, body).weighed()
+    }
+
+    /// With a body that was solved before.
+    pub fn with_body(form: &'a Form, design: &'a Design, body: Spline) -> Self {
+        let advance = mix(form.advances[0], form.advances[1], design.share);
+        Self { form, design, body, sites: &form.template.sites, advance }
+    }
+
+    pub fn into_body(self) -> Spline {
+        self.body
     }
 
     /// A font's stems say little of the weight of a script's or an ornamented letter, which the parents' own show.
@@ -78,11 +88,12 @@ impl<'a> Draft<'a> {
         change.solve(&Template::alone(self.body.clone()), 1.0, adjustment)
     }
 
-    /// With the proportions and the strokes of a drawing. Its say fades toward the lead's own end.
+    /// With the proportions and the strokes of a drawing. That shows what is usual in a style, and what is peculiar to
+    /// the lead's letter stays by its share.
     pub fn following(mut self, drawing: &Drawing) -> Self {
         let (natural, is_lowercase) = (&self.design.natural, self.form.is_lowercase());
-        let (say, before) = ((2.0 * (1.0 - self.design.share)).min(1.0), self.outline());
-        let mut placement = follow::placement(&before, drawing, natural, is_lowercase, say);
+        let (start, before) = (self.body.clone(), self.outline());
+        let mut placement = follow::placement(&before, drawing, natural, is_lowercase);
         let (ink, mut drawing) = (before.bounds(), drawing.clone());
         // The drawing says how wide a letter is only where the parents do not.
         let drawn = [ink.x0, ink.x1].map(|x| placement.x.at(x));
@@ -101,9 +112,10 @@ impl<'a> Draft<'a> {
             let is_stem = pen.is_stem(probe) && thicker.abs() < HAIRLINE * case.stem;
             let depth = probe.depth.min(2.0 * case.stem);
             let sound = (depth + thicker).clamp(depth.min(case.bar.min(case.stem)), depth.max(1.1 * case.stem));
-            (say * outward, if is_stem { 0.0 } else { say * (sound - depth) })
+            (outward, if is_stem { 0.0 } else { sound - depth })
         };
-        Self { body: self.moved(Placement::default(), natural, &adjustment), ..self }.weighed()
+        let followed = self.moved(Placement::default(), natural, &adjustment);
+        Self { body: start.mix(&followed, self.design.share).smoothed(), ..self }.weighed()
     }
 
     /// With the drawing's own edge in place of its body and parts.
@@ -120,10 +132,14 @@ impl<'a> Draft<'a> {
         let (is_lowercase, outline) = (self.form.is_lowercase(), self.outline());
         let [from, to] = [&self.design.parents[0], &self.design.natural].map(|font| font.case(is_lowercase).bearing);
         let [new_ink, new_flanks] = self.design.natural.spaces(&outline, 0.0, is_lowercase);
+        // A serif that has shrunk leaves white behind it.
+        let (own, new) = (self.form.boxes.0, self.body.outline.bounds());
+        let bodies = [[own.x0, new.x0], [self.form.advances[0] - own.x1, -new.x1]];
         let [left, right] = [0, 1].map(|side| {
+            let freed = ((bodies[side][0] - ink[side]) - (bodies[side][1] - new_ink[side])).max(0.0);
             // A flank that stands back, as a diagonal's does, keeps its shape and not its distance.
             let white = flanks[side] + (to - from) * (flanks[side] / from.max(1.0)).clamp(0.0, 1.0);
-            let spaced = (white - (new_flanks[side] - new_ink[side])).min(ink[side].max(ink[side] + to - from));
+            let spaced = (white - (new_flanks[side] - new_ink[side])).min(ink[side] + freed + (to - from).max(0.0));
             spaced.max(mix(ink[side], (to * CLEAR).min(ink[side].max(-to)), self.design.share))
         });
         self.body.outline = self.body.outline.map(|point| point + Vec2::new(left - new_ink[0], 0.0));

@@ -3,7 +3,7 @@
 use kurbo::Vec2;
 
 use crate::anatomy::Case;
-use crate::geometry::{Outline, Probe, mix};
+use crate::geometry::{Outline, Probe, Segment, mix};
 
 /// Between these ratios of stem to bar, thick and thin strokes come to be told apart by thickness, not by direction.
 const CONTRAST: (f64, f64) = (1.25, 1.7);
@@ -17,14 +17,18 @@ const DIAGONAL: (f64, f64) = (0.12, 0.8);
 pub struct Pen<'a> {
     from: &'a Case,
     to: &'a Case,
-    outline: &'a Outline,
+    /// For each segment of each contour, whether it is straight.
+    straight: Vec<Vec<bool>>,
     /// Whether the glyph has a diagonal that falls to the right. A broad nib makes it thick, and one that rises thin.
     has_downstroke: bool,
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(from: &'a Case, to: &'a Case, outline: &'a Outline, probes: &[Probe]) -> Self {
-        let pen = Self { from, to, outline, has_downstroke: false };
+    pub fn new(from: &'a Case, to: &'a Case, outline: &Outline, probes: &[Probe]) -> Self {
+        let is_straight = |segment: &Segment| segment.is_line || segment.bend().abs() < STRAIGHT;
+        let straight =
+            outline.contours.iter().map(|contour| contour.segments.iter().map(is_straight).collect()).collect();
+        let pen = Self { from, to, straight, has_downstroke: false };
         let falling = probes.iter().filter(|probe| pen.diagonal(probe).is_some_and(|normal| normal.x * normal.y > 0.0));
         Self { has_downstroke: falling.map(|probe| probe.length).sum::<f64>() > 3.0 * from.stem, ..pen }
     }
@@ -37,10 +41,7 @@ impl<'a> Pen<'a> {
     /// Whether it does so between two straight edges.
     pub fn is_straight(&self, probe: &Probe) -> bool {
         self.crosses(probe)
-            && [Some(probe.spot), probe.facing]
-                .iter()
-                .flatten()
-                .all(|spot| spot.of(self.outline).bend().abs() < STRAIGHT)
+            && [Some(probe.spot), probe.facing].iter().flatten().all(|spot| self.straight[spot.contour][spot.segment])
     }
 
     /// Whether it does so across an upright stem of about the font's thickness.

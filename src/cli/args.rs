@@ -264,8 +264,10 @@ impl Common {
         let device = if needs_no_model { Device::Builtin } else { self.device };
         let blender =
             self.models.as_ref().map_or_else(|| Blender::new(device), |folder| Blender::with_models(device, folder))?;
-        let now = blender.description(self.methods()[0]);
-        if let Some(then) = self.made_with.as_ref().filter(|then| **then != now) {
+        if let Some(then) = &self.made_with
+            && let now = blender.description(self.methods()[0])
+            && *then != now
+        {
             report::warn(self, format_args!("the recipe was made with {then}; this is {now}, so the bytes may differ"));
         }
         Ok(blender)

@@ -82,8 +82,8 @@ fn places(outputs: &[PathBuf], common: &Common) -> Vec<PathBuf> {
 
 /// The styles, as they are settled with one another.
 struct Family<'a> {
-    blender: &'a Blender,
     fonts: Vec<[&'a Font; 2]>,
+    pairs: Vec<Pair<'a>>,
     jobs: Vec<Job<'a>>,
     options: Vec<Options>,
 }
@@ -92,9 +92,11 @@ impl<'a> Family<'a> {
     fn new(blender: &'a Blender, members: &[Member<'a>]) -> Result<Self> {
         let jobs: Vec<_> =
             members.iter().flat_map(|member| Job::all(member.fonts.map(Font::path), &member.common)).collect();
-        let options =
+        let options: Vec<Options> =
             members.iter().zip(&jobs).map(|(member, job)| member.common.options(job.method)).collect::<Result<_>>()?;
-        let mut family = Self { blender, fonts: members.iter().map(|member| member.fonts).collect(), jobs, options };
+        let fonts: Vec<_> = members.iter().map(|member| member.fonts).collect();
+        let pairs = fonts.iter().zip(&options).map(|([a, b], options)| Pair::new(blender, a, b, options.clone()));
+        let mut family = Self { pairs: pairs.collect::<Result<_>>()?, fonts, jobs, options };
         let line =
             family.options.iter().find_map(|options| options.line_spacing).or(Pairing::line_spacing(&family.fonts));
         family.options.iter_mut().for_each(|options| options.line_spacing = line);
@@ -107,12 +109,14 @@ impl<'a> Family<'a> {
         Ok(family)
     }
 
-    fn pair(&self, at: usize) -> Result<Pair<'a>> {
-        Pair::new(self.blender, self.fonts[at][0], self.fonts[at][1], self.options[at].clone())
+    /// A style's pair, with its options as they now stand.
+    fn pair(&mut self, at: usize) -> Result<&mut Pair<'a>> {
+        self.pairs[at].set_options(self.options[at].clone())?;
+        Ok(&mut self.pairs[at])
     }
 
-    fn names(&self) -> Result<Vec<String>> {
-        self.jobs.iter().enumerate().map(|(at, job)| self.pair(at)?.file_stem(job.share)).collect()
+    fn names(&mut self) -> Result<Vec<String>> {
+        self.jobs.clone().iter().enumerate().map(|(at, job)| self.pair(at)?.file_stem(job.share)).collect()
     }
 
     /// Has the plainest style choose the leading parent for all. A letter that one style must take whole is taken whole
@@ -123,35 +127,33 @@ impl<'a> Family<'a> {
         open.sort_by_key(|at| Some(*at) != Pairing::plainest(&self.fonts));
         let mut lead = self.options.iter().find_map(|options| Some(options.constructions.as_ref()?.second_leads));
         let mut by_slope = [BTreeSet::new(), BTreeSet::new()];
-        let slope = |at: usize| usize::from(self.fonts[at][0].is_italic());
+        let slopes: Vec<usize> = self.fonts.iter().map(|[a, _]| a.is_italic().into()).collect();
         for &at in &open {
             self.options[at].constructions =
                 lead.map(|second_leads| Constructions { second_leads, whole: BTreeSet::new() });
-            let own = self.pair(at)?.constructions(self.jobs[at].share.unwrap_or(0.5))?;
+            let lambda = self.jobs[at].share.unwrap_or(0.5);
+            let own = self.pair(at)?.constructions(lambda)?;
             lead = Some(own.second_leads);
-            by_slope[slope(at)].extend(own.whole);
+            by_slope[slopes[at]].extend(own.whole);
             bar.inc(1);
         }
         for at in open {
             self.options[at].constructions =
-                lead.map(|second_leads| Constructions { second_leads, whole: by_slope[slope(at)].clone() });
+                lead.map(|second_leads| Constructions { second_leads, whole: by_slope[slopes[at]].clone() });
         }
         Ok(())
     }
 
-    /// Each style's pair and blend, and how long that took.
-    fn blend(&mut self, bar: &ProgressBar) -> Result<Vec<(Pair<'a>, Blend, Duration)>> {
-        let blend_all = |family: &Self| {
-            let blend = |(at, job): (usize, &Job)| {
-                let mut pair = family.pair(at)?;
-                job.blend(&mut pair).map(|(blend, time)| (pair, blend, time))
-            };
+    /// Each style's blend, and how long that took.
+    fn blend(&mut self, bar: &ProgressBar) -> Result<Vec<(Blend, Duration)>> {
+        let blend_all = |family: &mut Self| {
             bar.reset();
-            family.jobs.iter().enumerate().map(blend).inspect(|_| bar.inc(1)).collect::<Result<Vec<_>>>()
+            let jobs = family.jobs.clone().into_iter().enumerate();
+            jobs.map(|(at, job)| job.blend(family.pair(at)?)).inspect(|_| bar.inc(1)).collect::<Result<Vec<_>>>()
         };
         let (blends, line) = (blend_all(self)?, self.options[0].line_spacing);
         // A font makes room for ink beyond the family's, and its lines would then differ on Windows.
-        let needed = line.map(|line| blends.iter().fold(line, |line, (_, blend, _)| blend.enclosed_by(line)));
+        let needed = line.map(|line| blends.iter().fold(line, |line, (blend, _)| blend.enclosed_by(line)));
         self.options.iter_mut().for_each(|options| options.line_spacing = needed);
         if needed == line { Ok(blends) } else { blend_all(self) }
     }
@@ -166,10 +168,10 @@ pub fn make(blender: &Blender, members: &[Member], others: &[&Font], outputs: &[
     members.iter().try_for_each(|member| template::check(&templates, member.common.variable))?;
     let mut family = Family::new(blender, members)?;
 
-    let parents = family.fonts.iter().flatten().chain(others).map(|font| font.path());
+    let parents = members.iter().flat_map(|member| &member.fonts).chain(others).map(|font| font.path());
     let inputs: Vec<&Path> = parents.chain(members.iter().flat_map(|member| member.common.inputs())).collect();
     let (mut destinations, mut claims) = (Vec::new(), Claims::default());
-    for (job, name) in family.jobs.iter().zip(family.names()?) {
+    for (name, job) in family.names()?.into_iter().zip(&family.jobs) {
         let own = job.destinations(&templates, &name, &inputs, common.force)?;
         own.iter().try_for_each(|output| claims.add(output.resolved(), job))?;
         destinations.push(own);
@@ -184,14 +186,14 @@ pub fn make(blender: &Blender, members: &[Member], others: &[&Font], outputs: &[
     family.agree_on_constructions(&bar)?;
     let blends = family.blend(&bar)?;
     bar.finish_and_clear();
-    for (at, (pair, blend, blending)) in blends.iter().enumerate() {
+    for (at, (blend, blending)) in blends.iter().enumerate() {
         let times = [*blending, job::save(blend, &destinations[at])?];
-        let made = Made { pair, blend, backend: blender.backend(), times };
+        let made = Made { pair: &family.pairs[at], blend, backend: blender.backend(), times };
         family.jobs[at].made(common, &destinations[at], &made, Some(at) == Pairing::plainest(&family.fonts));
     }
     let Some(sheet) = sheet else { return Ok(()) };
     let rules: Vec<_> =
-        blends.iter().zip(&destinations).map(|((_, blend, _), outputs)| (blend, links(&sheet, outputs))).collect();
+        blends.iter().zip(&destinations).map(|((blend, _), outputs)| (blend, links(&sheet, outputs))).collect();
     interrupt::deferred(|| sheet.write(fontblend::stylesheet(&rules).as_bytes()))?;
     report::note(common, format_args!("The stylesheet is {}", sheet.path().display()));
     Ok(())

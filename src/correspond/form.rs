@@ -62,12 +62,6 @@ impl Form {
     pub fn has_unlike_parts(&self) -> bool {
         self.template.sites.iter().any(|site| matches!(&site.parts, [Some(a), Some(b)] if !a.is_like(b)))
     }
-
-    /// As it is where the second parent leads the font, and so lends the shape of its serifs.
-    pub fn led_by_other(mut self) -> Self {
-        self.template.sites.iter_mut().for_each(|site| site.shape = 1);
-        self
-    }
 }
 
 /// Both parents' bodies, ready to be matched.

@@ -9,6 +9,8 @@ pub const LEAD: f64 = 0.05;
 const THINNING: f64 = 0.4;
 /// How much it counts against a parent to have capitals in place of lowercase.
 const NO_LOWERCASE: f64 = 3.0;
+/// How much it counts against a parent that the critic finds its refitted letters odd.
+const ODDNESS: f64 = 3.0;
 /// How much serifs count for a parent: half serifs need terminals to go with them.
 const SERIFS: f64 = 2.0;
 
@@ -26,6 +28,6 @@ pub fn switch(fonts: [&Anatomy; 2], odd: [f64; 2], wins_ties: bool) -> f64 {
             + if measures.has_ascenders() { 0.0 } else { NO_LOWERCASE }
             - SERIFS * font.regularity
     });
-    let (a, b) = (a + odd[0], b + odd[1]);
+    let (a, b) = (a + ODDNESS * odd[0], b + ODDNESS * odd[1]);
     if a < b || a == b && wins_ties { 0.5 - LEAD } else { 0.5 + LEAD }
 }

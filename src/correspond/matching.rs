@@ -17,6 +17,8 @@ const INTRUSION: f64 = 1.5;
 const NEAR: f64 = 10.0;
 /// Points farther apart than this never correspond.
 const FAR: f64 = 27.0;
+/// Nor do points whose ways round from the start differ by more than this share of a lap.
+const DRIFT: f64 = 0.2;
 /// The cost of a corner that meets no corner, for each radian, and of other features that meet nothing.
 const LONE_CORNER: f64 = 3.0;
 const LONE_LINE_END: f64 = 0.9;
@@ -177,11 +179,26 @@ fn step(p: &Mark, q: &Mark, (di, dj): (usize, usize), saved: f64) -> Option<(f64
     })
 }
 
+/// The share of a lap's length that lies before each of its marks.
+fn shares(lap: &[&Mark]) -> Vec<f64> {
+    let lengths = lap[1..].iter().map(|mark| mark.runs[0].map_or(0.0, |run| run.length));
+    let whole = lengths.clone().sum::<f64>().max(1e-9);
+    [0.0]
+        .into_iter()
+        .chain(lengths)
+        .scan(0.0, |passed, length| {
+            *passed += length;
+            Some(*passed / whole)
+        })
+        .collect()
+}
+
 /// The cheapest lap from a pair of marks, if it costs less than `bound`.
 fn path_from(a: &[Mark], b: &[Mark], [first_a, first_b]: [usize; 2], bound: f64) -> Option<Match> {
     let width = b.len() + 1;
     let lap_a: Vec<&Mark> = a.iter().cycle().skip(first_a).take(a.len() + 1).collect();
     let lap_b: Vec<&Mark> = b.iter().cycle().skip(first_b).take(width).collect();
+    let shares = [&lap_a, &lap_b].map(|lap| shares(lap));
     let mut cells = vec![(f64::INFINITY, 0u8); lap_a.len() * width];
     cells[0].0 = 0.0;
     // The last column that any path has reached, and the first that each row has.
@@ -189,7 +206,8 @@ fn path_from(a: &[Mark], b: &[Mark], [first_a, first_b]: [usize; 2], bound: f64)
     for (i, p) in lap_a.iter().enumerate() {
         let from = firsts.iter().rev().take(LONGEST_MOVE).copied().min().unwrap_or(0);
         firsts.push(width);
-        for (j, q) in lap_b.iter().enumerate().skip(from) {
+        let near = [-DRIFT, DRIFT].map(|drift| shares[1].partition_point(|share| *share <= shares[0][i] + drift));
+        for (j, q) in lap_b.iter().enumerate().take(near[1]).skip(from.max(near[0])) {
             let between = p.place - q.place;
             if between.length_squared() > FAR * FAR || j > reached + LONGEST_MOVE {
                 continue;

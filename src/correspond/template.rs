@@ -49,8 +49,6 @@ pub struct Site {
     pub rounding: Option<Rounding>,
     /// For a whole letter, the slope that the sole has in the other font. A match would have blended it.
     pub slope: Option<f64>,
-    /// Which of two unlike parts lends its shape.
-    pub shape: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -125,7 +123,6 @@ impl Template {
                 parts,
                 rounding,
                 slope: None,
-                shape: 0,
             });
         }
     }
@@ -217,7 +214,7 @@ impl Stretch<'_> {
             }
         };
         // A limb that lies elsewhere in the other parent, as the tail of a Q may, would be dragged out of shape.
-        let way = |along: f64| self.tracks[1].at(self.lap.across(along)).point - self.tracks[0].at(along).point;
+        let way = |along: f64| self.tracks[1].point(self.lap.across(along)) - self.tracks[0].point(along);
         let first = self.along(self.run[0]);
         let nearness = |along: f64| {
             let usual = way(first).lerp(way(end.along), (along - first) / (end.along - first).max(1e-9));
@@ -231,10 +228,7 @@ impl Stretch<'_> {
         let pieces = redrawn.iter().zip(ends).map(|((from, segment), to)| {
             let guides = GUIDED.map(|t| {
                 let along = mix(to, from.along, segment.part(0.0, t).length() / segment.length().max(1e-9));
-                (
-                    self.tracks[1].at(self.lap.across(along)).point - segment.curve.eval(t),
-                    trust(along) * nearness(along),
-                )
+                (self.tracks[1].point(self.lap.across(along)) - segment.curve.eval(t), trust(along) * nearness(along))
             });
             (*segment, from.feature != Feature::Corner, Counterpart::Unlike(guides))
         });

@@ -13,8 +13,7 @@ const LEAST: f64 = 0.4;
 
 impl Design {
     /// The part for a corner that has these in the two parents, its size, and the share of the parents that have one.
-    /// Of two unlike parts, one side lends its `shape`.
-    pub fn serif(&self, parts: &[Option<Part>; 2], shape: usize) -> Option<(Part, Size, f64)> {
+    pub fn serif(&self, parts: &[Option<Part>; 2]) -> Option<(Part, Size, f64)> {
         match parts {
             [Some(own), Some(other)] => {
                 let mixed = |measure: fn(&Size) -> f64| {
@@ -27,7 +26,7 @@ impl Design {
                     thickness: mixed(|size| size.thickness),
                     height: mixed(|size| size.height),
                 };
-                let part = if own.is_like(other) { own.mix(other, share) } else { [own, other][shape].clone() };
+                let part = if own.is_like(other) { own.mix(other, share) } else { [own, other][self.lender].clone() };
                 Some((
                     part,
                     self.thickened(size, Proportions::mix(&self.parents[0], &self.parents[1], share).thin()),

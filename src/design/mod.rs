@@ -9,7 +9,7 @@ pub use mix::{Mix, SHARES, Trait};
 
 use crate::anatomy::{Case, Proportions};
 use crate::geometry::mix as between;
-use crate::source::Measures;
+use crate::source::{Measures, mix_slants};
 
 /// Beyond the parents, a length stops at this share of the lesser parent's.
 const LEAST: f64 = 0.5;
@@ -25,7 +25,9 @@ pub struct Design {
     pub natural: Proportions,
     /// The proportions that they are given.
     pub target: Proportions,
-    serifs: f64,
+    pub serifs: f64,
+    /// Which of two unlike parts lends its shape: that of the parent which leads the font.
+    pub lender: usize,
     /// The traits that were stopped short of their shares, to keep the letters sound.
     pub limited: Vec<Trait>,
 }
@@ -37,8 +39,15 @@ impl Design {
         let share_of = |which: Trait| own_share(mix.get(which).unwrap_or(lambda), side);
         let share = own_share(lambda, side).clamp(0.0, 1.0);
         let natural = Proportions::mix(&parents[0], &parents[1], share);
-        let mut design =
-            Self { parents, share, natural, target: natural, serifs: share_of(Trait::Serifs), limited: Vec::new() };
+        let mut design = Self {
+            parents,
+            share,
+            natural,
+            target: natural,
+            serifs: share_of(Trait::Serifs),
+            lender: 0,
+            limited: Vec::new(),
+        };
         if Trait::ALL.iter().any(|which| *which != Trait::Serifs && share_of(*which) != share) {
             design.aim(share_of);
         }
@@ -99,7 +108,7 @@ impl Design {
             cases.iter().map(measure).sum::<f64>() / natural.cases.iter().map(measure).sum::<f64>()
         };
         let measures = Measures {
-            slant: plain(Trait::Slant, m.slant, n.slant),
+            slant: mix_slants(m.slant, n.slant, share_of(Trait::Slant)),
             x_height,
             stem: natural.measures.stem * scaled(|case| case.stem),
             bar: natural.measures.bar * scaled(|case| case.bar),

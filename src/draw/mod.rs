@@ -141,8 +141,14 @@ impl Models<'_> {
     }
 }
 
-/// Draws each subject. Without models the drawing is the sketch.
-pub fn draw(subjects: &[Subject], options: &Options, engine: &Engine, models: Option<&Models>) -> Result<Vec<Drawing>> {
+/// Draws each subject, to be shown or only to be followed. Without models the drawing is the sketch.
+pub fn draw(
+    subjects: &[Subject],
+    options: &Options,
+    engine: &Engine,
+    models: Option<&Models>,
+    is_shown: bool,
+) -> Result<Vec<Drawing>> {
     let Some(models) = models else {
         return sketch::sketches(subjects, (options.method == Method::Sketch).then_some(engine));
     };
@@ -154,7 +160,7 @@ pub fn draw(subjects: &[Subject], options: &Options, engine: &Engine, models: Op
                 .map(|(subject, field)| if subject.class() == NULL_CLASS { subject.start() } else { field })
                 .collect()
         }
-        _ => Sampler { models, options }.sample(subjects)?,
+        _ => Sampler { models, options, is_shown }.sample(subjects)?,
     };
     let drawing = |(subject, field): (&Subject, Field)| {
         let to_field = to_canvas(&subject.measures(), subject.draft.bounds().center().x);

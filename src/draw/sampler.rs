@@ -23,8 +23,10 @@ struct Schedule {
     noise: f32,
 }
 
-/// For a letter in another style: noise that hides the start.
-const ANEW: Schedule = Schedule { first: 40.0, last: 1.5, noise: 0.5 };
+/// For the likeliest letter in another style: a level at which the start counts for nothing.
+const ANEW: Schedule = Schedule { first: 40.0, last: 1.5, noise: 0.0 };
+/// For another drawing of it: noise that the denoiser takes for part of the letter.
+const VARIED: Schedule = Schedule { first: 10.0, noise: 2.5, ..ANEW };
 /// For a start that is nearly right, whose edges more noise would only roughen.
 const FROM_DRAFT: Schedule = Schedule { first: 1.2, last: 0.6, noise: 0.1 };
 const FROM_UNION: Schedule = Schedule { first: 6.0, last: 0.6, noise: 0.5 };
@@ -79,12 +81,15 @@ impl Conditions {
 pub struct Sampler<'a> {
     pub models: &'a Models<'a>,
     pub options: &'a Options,
+    /// Whether the drawing's own edges are wanted. The last step only sharpens those, so fitting goes without it.
+    pub is_shown: bool,
 }
 
 impl Sampler<'_> {
     /// The ink of each glyph.
     pub fn sample(&self, subjects: &[Subject]) -> Result<Vec<Field>> {
         let Options { method, as_published, steps, guidance, .. } = *self.options;
+        let steps = if self.is_shown { steps } else { (steps - 1).max(1) };
         let conditions = |style: &dyn Fn(&Subject) -> Style| {
             let conditions = Conditions::new(subjects, style);
             if as_published { conditions.without_sources() } else { conditions }
@@ -136,18 +141,19 @@ impl Sampler<'_> {
                 (if subject.glyphs.is_lone { subject.start() } else { union(subject) }, FROM_UNION)
             }
             (_, true) => (Field(vec![PAPER; AREA]), PUBLISHED),
-            (_, false) => (subject.start(), if subject.is_whole { ANEW } else { FROM_DRAFT }),
+            (_, false) if !subject.is_whole => (subject.start(), FROM_DRAFT),
+            (_, false) if subject.seed == 0 => (Field(vec![PAPER; AREA]), ANEW),
+            (_, false) => (subject.start(), VARIED),
         };
-        // One noise image for every glyph and λ, so that letters match and sweeps do not flicker.
-        let noise = StandardNormal.sample_iter(ChaCha8Rng::seed_from_u64(subject.seed));
-        (
-            field
-                .ink()
+        let mut ink: Vec<f32> = field.ink().collect();
+        if schedule.noise > 0.0 {
+            // One noise image for every glyph and λ, so that letters match and sweeps do not flicker.
+            let noise = StandardNormal.sample_iter(ChaCha8Rng::seed_from_u64(subject.seed));
+            ink.iter_mut()
                 .zip(noise)
-                .map(|(ink, noise): (f32, f32)| ink + schedule.noise * schedule.first * noise)
-                .collect(),
-            schedule,
-        )
+                .for_each(|(ink, noise): (_, f32)| *ink += schedule.noise * schedule.first * noise);
+        }
+        (ink, schedule)
     }
 }
 

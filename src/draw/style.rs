@@ -23,15 +23,16 @@ impl Default for Style {
 }
 
 impl Style {
-    /// From the same letters, whichever characters are being blended. One that the font lacks is blank.
-    pub fn of(engine: &Engine, font: &Anatomy) -> Result<Self> {
-        let ink = |letter: char| match font.letters.get(&letter) {
+    /// Both parents', from the same letters whichever characters are being blended. One that a font lacks is blank.
+    pub fn of(engine: &Engine, fonts: [&Anatomy; 2]) -> Result<[Self; 2]> {
+        let ink = |font: &Anatomy, letter: char| match font.letters.get(&letter) {
             Some((outline, _)) => on_canvas(outline, &font.proportions.measures).ink().collect(),
             None => vec![-1.0; AREA],
         };
-        let inks: Vec<f32> = REFERENCES.chars().flat_map(ink).collect();
+        let inks: Vec<f32> = fonts.iter().flat_map(|font| REFERENCES.chars().flat_map(|c| ink(font, c))).collect();
         const SHAPE: [usize; 3] = [REFERENCES.len(), SIDE, SIDE];
-        Ok(Self(engine.run(Model::Encoder, 1, &[Input::floats("letters", &SHAPE, &inks)], SIZE)?))
+        let styles = engine.run(Model::Encoder, 2, &[Input::floats("letters", &SHAPE, &inks)], SIZE)?;
+        Ok([0, SIZE].map(|start| Self(styles[start..][..SIZE].to_vec())))
     }
 
     pub fn mix([a, b]: [&Self; 2], share: f64) -> Self {

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 
 use ort::environment::Environment;
 
@@ -39,10 +39,14 @@ pub fn load(attempts: &mut Vec<String>) -> Option<PathBuf> {
 }
 
 #[expect(unsafe_code, reason = "the runtime reads its telemetry switch from the environment as it loads")]
-fn open(path: &Path) -> Result<(), String> {
+pub fn disable_telemetry() {
+    static SET: Once = Once::new();
     // SAFETY: Rust's own accesses to the environment are locked, and `Blender::new` tells callers
     // to come here before any C code of theirs reads it on another thread.
-    unsafe { env::set_var("ORT_DISABLE_TELEMETRY", "1") };
+    SET.call_once(|| unsafe { env::set_var("ORT_DISABLE_TELEMETRY", "1") });
+}
+
+fn open(path: &Path) -> Result<(), String> {
     let builder = ort::init_from(path).map_err(|error| match error {
         ort::LoadDynamicError::Dlopen { error, .. } => with_causes(&error),
         error => error.to_string(),

@@ -12,7 +12,7 @@ mod tests;
 
 use std::borrow::Cow;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub use input::Input;
 
@@ -80,12 +80,38 @@ trait Session: Send {
     fn run(&mut self, batch: usize, inputs: &[Input]) -> std::result::Result<Vec<f32>, String>;
 }
 
-/// The models and the engine that runs them. Models load at their first use.
-pub struct Engine {
+/// The backend, and how it was chosen.
+struct Choice {
     backend: Backend,
     attempts: Vec<String>,
     /// The Python package of a faster backend.
     upgrade: Option<&'static str>,
+    /// Why not CUDA, if that was tried.
+    obstacle: Option<Obstacle>,
+}
+
+impl Choice {
+    fn new(device: Device) -> Self {
+        let mut attempts = Vec::new();
+        let runtime = (device != Device::Builtin).then(|| library::load(&mut attempts)).flatten();
+        let mut backend = if runtime.is_some() { Backend::Cpu } else { Backend::Builtin };
+        let mut obstacle = None;
+        if matches!(device, Device::Auto | Device::Cuda) {
+            match cuda::start(runtime.as_deref(), device == Device::Cuda, || ort::try_cuda(EMBEDDED[0].1)) {
+                Ok(()) => backend = Backend::Cuda,
+                Err(found) => obstacle = Some(found),
+            }
+        }
+        attempts.extend(obstacle.iter().map(|obstacle| format!("CUDA: {}", obstacle.reason)));
+        let upgrade = obstacle.as_ref().and_then(|obstacle| obstacle.cure).or(runtime.is_none().then_some(CPU_PACKAGE));
+        Self { backend, attempts, upgrade, obstacle }
+    }
+}
+
+/// The models and the engine that runs them. Each loads at its first use, so that other work can go on beside that.
+pub struct Engine {
+    device: Device,
+    choice: OnceLock<Choice>,
     models: [Cow<'static, [u8]>; 4],
     /// Sessions run on one core each and are made on demand, so that geometry and inference share the cores.
     idle: [Mutex<Vec<Box<dyn Session>>>; 4],
@@ -96,39 +122,36 @@ pub struct Engine {
 impl Engine {
     /// A `folder` replaces those of the embedded models that it has files for.
     pub fn new(device: Device, folder: Option<&Path>) -> Result<Self> {
-        let models = read_models(folder)?;
-        let mut attempts = Vec::new();
-        let runtime = (device != Device::Builtin).then(|| library::load(&mut attempts)).flatten();
-        let mut backend = if runtime.is_some() { Backend::Cpu } else { Backend::Builtin };
-        let mut upgrade = runtime.is_none().then_some(CPU_PACKAGE);
-        if matches!(device, Device::Auto | Device::Cuda) {
-            match cuda::start(runtime.as_deref(), device == Device::Cuda, || ort::try_cuda(EMBEDDED[0].1)) {
-                Ok(()) => backend = Backend::Cuda,
-                Err(Obstacle { reason, cure }) if device == Device::Cuda => {
-                    let advice = cure.map(|cure| format!("; for the libraries, run: {}", search::installation(cure)));
-                    return Err(Error::Device(format!("cannot use CUDA: {reason}{}", advice.unwrap_or_default())));
-                }
-                Err(Obstacle { reason, cure }) => {
-                    attempts.push(format!("CUDA: {reason}"));
-                    upgrade = cure.or(upgrade);
-                }
-            }
+        let (models, choice) = (read_models(folder)?, OnceLock::new());
+        let engine = Self { device, choice, models, idle: Default::default(), queues: Default::default() };
+        if device != Device::Builtin {
+            library::disable_telemetry();
         }
-        Ok(Self { backend, attempts, upgrade, models, idle: Default::default(), queues: Default::default() })
+        if device == Device::Cuda
+            && let Some(Obstacle { reason, cure }) = &engine.choice().obstacle
+        {
+            let advice = cure.map(|cure| format!("; for the libraries, run: {}", search::installation(cure)));
+            return Err(Error::Device(format!("cannot use CUDA: {reason}{}", advice.unwrap_or_default())));
+        }
+        Ok(engine)
+    }
+
+    fn choice(&self) -> &Choice {
+        self.choice.get_or_init(|| Choice::new(self.device))
     }
 
     pub fn backend(&self) -> Backend {
-        self.backend
+        self.choice().backend
     }
 
     /// What was tried in choosing the backend, a line each.
     pub fn attempts(&self) -> &[String] {
-        &self.attempts
+        &self.choice().attempts
     }
 
     /// The command that would install a faster backend.
     pub fn upgrade(&self) -> Option<String> {
-        self.upgrade.map(search::installation)
+        self.choice().upgrade.map(search::installation)
     }
 
     /// Tells sets of models apart.
@@ -138,13 +161,13 @@ impl Engine {
 
     /// Glyphs in one run of a model. It is constant, so that no glyph's result depends on the others.
     pub fn batch(&self) -> usize {
-        if self.backend == Backend::Cuda { 64 } else { 4 }
+        if self.backend() == Backend::Cuda { 64 } else { 2 }
     }
 
     /// The model's output for `count` glyphs, which must be `size` finite numbers for each.
     pub fn run(&self, model: Model, count: usize, inputs: &[Input], size: usize) -> Result<Vec<f32>> {
         let infer = |count: usize, inputs: &[Input]| self.infer(model, count, inputs, size);
-        let output = match self.backend {
+        let output = match self.backend() {
             _ if count == 0 => Ok(Vec::new()),
             Backend::Cuda => self.queues[model as usize].run(count, inputs, infer),
             _ => infer(count, inputs),
@@ -162,7 +185,7 @@ impl Engine {
         let idle = || self.idle[model as usize].lock().unwrap_or_else(PoisonError::into_inner);
         let (bytes, batch) = (&self.models[model as usize], self.batch());
         let waiting = idle().pop();
-        let mut session = match (waiting, self.backend) {
+        let mut session = match (waiting, self.backend()) {
             (Some(session), _) => session,
             (None, Backend::Builtin) => builtin::session(bytes)?,
             (None, backend) => ort::session(bytes, backend == Backend::Cuda)?,

@@ -203,10 +203,13 @@ impl<'a> Deformation<'a> {
         self.add(self.at(p, direction) + self.at(q, -direction), distance - at_rest, weight);
     }
 
-    /// The moved outline, or one that went only as far as it could without tangling or growing by more than `reach`. `narrows` are pairs of spots
-    /// that must stay apart.
-    pub fn solve(mut self, mut narrows: Vec<[Spot; 2]>, reach: f64) -> Spline {
+    /// The moved outline, or one that went only as far as it could without tangling or growing by more than `reach`.
+    /// `narrows` gives the pairs of spots within some distance that must stay apart.
+    pub fn solve(mut self, narrows: impl FnOnce(f64) -> Vec<[Spot; 2]>, reach: f64) -> Spline {
         let mut moves = self.equations.clone().solve();
+        // Only what is narrow against the move can close.
+        let farthest = moves.iter().fold(0.0, |most, each| each.abs().max(most));
+        let mut narrows = narrows(CLEARANCE + 3.0 * farthest);
         for _ in 0..REPAIRS {
             let moved = self.moved(&moves, 1.0).outline;
             if !(self.prop_up(&moved) | self.hold_apart(&moved, &mut narrows)) {

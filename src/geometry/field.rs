@@ -1,6 +1,6 @@
 //! Glyphs as signed distance fields, the form in which the models see them.
 
-use kurbo::{Line, Point};
+use kurbo::{Line, Point, Vec2};
 
 use super::{Outline, Polygons};
 
@@ -83,15 +83,22 @@ impl Field {
 
 /// Interpolates a square grid whose cell centres lie at halves; the border extends outward.
 pub fn bilinear(grid: &[f32], side: usize, point: Point) -> f32 {
+    sloped(grid, side, point).0
+}
+
+/// The same value, and its gradient.
+#[inline]
+pub fn sloped(grid: &[f32], side: usize, point: Point) -> (f32, Vec2) {
     let split = |at: f64| {
         let at = (at as f32 - 0.5).clamp(0.0, (side - 1) as f32);
-        let cell = (at as usize).min(side - 2);
-        (cell, at - cell as f32)
+        let cell = (at as u16).min(side as u16 - 2);
+        (usize::from(cell), at - f32::from(cell))
     };
     let ((column, x), (row, y)) = (split(point.x), split(point.y));
-    let along = |start: usize| grid[start] + x * (grid[start + 1] - grid[start]);
+    let along = |start: usize| (grid[start] + x * (grid[start + 1] - grid[start]), grid[start + 1] - grid[start]);
     let (upper, lower) = (along(row * side + column), along((row + 1) * side + column));
-    upper + y * (lower - upper)
+    let slope = Vec2::new((upper.1 + y * (lower.1 - upper.1)).into(), (lower.0 - upper.0).into());
+    (upper.0 + y * (lower.0 - upper.0), slope)
 }
 
 /// The mean of the pixels within `radius` of each, along rows and then along columns. Beyond the edges is nothing.

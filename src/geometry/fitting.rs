@@ -4,6 +4,8 @@ use kurbo::{CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 
 /// Rounds of solving for the handles and moving each point's parameter to its foot on the curve.
 const ROUNDS: usize = 5;
+/// They end early when no handle moves by this share of the run's length.
+const SETTLED: f64 = 0.003;
 
 /// The cubic from the first point to the last that leaves along `start` and arrives along `end`,
 /// and its largest distance from a point.
@@ -39,11 +41,13 @@ pub fn fit_cubic(points: &[Point], start: Vec2, end: Vec2) -> (CubicBez, f64) {
             let y = normal.dot(*point - bare.eval(*t));
             (aa, ab, bb, ay, by) = (aa + a * a, ab + a * b, bb + b * b, ay + a * y, by + b * y);
         }
-        if round < ROUNDS {
-            let determinant = aa * bb - ab * ab;
-            let handles = [ay * bb - by * ab, by * aa - ay * ab];
-            curve = with(handles.map(|handle| (handle / determinant).clamp(0.08 * length, 0.7 * length)));
+        let determinant = aa * bb - ab * ab;
+        let handles = [ay * bb - by * ab, by * aa - ay * ab];
+        let next = with(handles.map(|handle| (handle / determinant).clamp(0.08 * length, 0.7 * length)));
+        if round == ROUNDS || next.p1.distance(curve.p1).max(next.p2.distance(curve.p2)) < SETTLED * length {
+            break;
         }
+        curve = next;
     }
     (curve, error.sqrt())
 }

@@ -17,7 +17,7 @@ mod trace;
 mod track;
 
 pub use deform::Deformation;
-pub use field::{AREA, Field, REACH, SIDE, bilinear, blurred};
+pub use field::{AREA, Field, REACH, SIDE, bilinear, blurred, sloped};
 pub use fitting::fit_cubic;
 pub use knots::Knots;
 pub use least_squares::LeastSquares;
@@ -33,12 +33,13 @@ use kurbo::{Affine, Rect, Vec2};
 /// The direction of `v`, or zero where it has none.
 pub fn unit(v: Vec2) -> Vec2 {
     let length = v.length();
-    if length > 1e-9 { v / length } else { Vec2::ZERO }
+    if length > 1e-9 { v * length.recip() } else { Vec2::ZERO }
 }
 
 /// The signed angle from `from` to `to` in radians; a left turn is positive.
 pub fn turn(from: Vec2, to: Vec2) -> f64 {
-    from.cross(to).atan2(from.dot(to))
+    // Single precision is twice as quick, and far finer than any angle that matters.
+    (from.cross(to) as f32).atan2(from.dot(to) as f32).into()
 }
 
 /// `share` of `a` and the rest of `b`: the one meaning that λ has everywhere.

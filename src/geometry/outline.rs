@@ -81,7 +81,8 @@ impl Segment {
 
     /// How far it turns from end to end, in radians, to the left.
     pub fn bend(&self) -> f64 {
-        turn(self.tangent(0.0), self.tangent(0.5)) + turn(self.tangent(0.5), self.tangent(1.0))
+        let [start, middle, end] = [0.0, 0.5, 1.0].map(|t| self.tangent(t));
+        turn(start, middle) + turn(middle, end)
     }
 
     /// Whether it reads as straight, as the side of a slightly flared stem does.
@@ -92,8 +93,22 @@ impl Segment {
         self.is_line || is_near(first) && is_near(second)
     }
 
+    /// The times within it at which it runs level or upright.
+    pub fn extrema(&self) -> impl Iterator<Item = f64> + use<> {
+        (!self.is_line).then(|| self.curve.extrema()).into_iter().flatten()
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let ends = Rect::from_points(self.curve.p0, self.curve.p3);
+        // Fonts have nodes at their extrema, so few curves need theirs found.
+        if ends.union_pt(self.curve.p1).union_pt(self.curve.p2) == ends { ends } else { self.curve.bounding_box() }
+    }
+
     /// The unit tangent, also where a handle is retracted.
     pub fn tangent(&self, t: f64) -> Vec2 {
+        if self.is_line {
+            return unit(self.chord());
+        }
         let found = unit(self.curve.deriv().eval(t.clamp(1e-4, 1.0 - 1e-4)).to_vec2());
         if found == Vec2::ZERO { unit(self.curve.p3 - self.curve.p0) } else { found }
     }
@@ -153,7 +168,7 @@ impl Contour {
     }
 
     pub fn bounds(&self) -> Rect {
-        union(self.segments.iter().map(|s| s.curve.bounding_box()))
+        union(self.segments.iter().map(Segment::bounds))
     }
 
     pub fn map(&self, f: impl Fn(Point) -> Point) -> Self {

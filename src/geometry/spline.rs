@@ -40,6 +40,13 @@ impl Spline {
         self.smooth.push(smooth);
     }
 
+    /// With `share` of this spline and the rest of another that has the same nodes.
+    pub fn mix(mut self, other: &Self, share: f64) -> Self {
+        let own = self.outline.contours.iter_mut().flat_map(|contour| &mut contour.segments);
+        own.zip(other.outline.segments()).for_each(|(own, other)| *own = own.mix(other, share));
+        self
+    }
+
     /// With the handles at smooth nodes turned into line: interpolating or moving a smooth join leaves a kink.
     pub fn smoothed(mut self) -> Self {
         for (Contour { segments }, smooth) in self.outline.contours.iter_mut().zip(&self.smooth) {
@@ -127,9 +134,11 @@ pub fn redraw<const N: usize>(tracks: [&Track; N], stops: &[[Knot; N]], pieces: 
 
 /// One segment between two knots, and how far it strays from the track.
 fn piece(track: &Track, from: &Knot, to: &Knot) -> (Segment, f64) {
-    let inner =
-        (1..SAMPLES).map(|step| track.at(from.along + (to.along - from.along) * step as f64 / SAMPLES as f64).point);
-    let points: Vec<Point> = [from.point].into_iter().chain(inner).chain([to.point]).collect();
+    let points: [Point; SAMPLES + 1] = std::array::from_fn(|step| match step {
+        0 => from.point,
+        SAMPLES => to.point,
+        _ => track.point(from.along + (to.along - from.along) * step as f64 / SAMPLES as f64),
+    });
     let chord = to.point - from.point;
     let astray = |point: &Point| match chord.length() < STRAIGHT {
         true => point.distance(from.point),

@@ -52,19 +52,16 @@ pub struct Probe {
 }
 
 impl Probe {
-    fn look(&mut self, blocks: &[(Rect, &[Chord])]) {
+    fn look(&mut self, blocks: &[Block]) {
         let (point, normal) = (self.point, self.normal);
         let aside = |other: Point| normal.cross(other - point);
-        for (bounds, block) in blocks {
-            if 2.0 * aside(bounds.center()).abs()
-                > normal.x.abs() * bounds.height() + normal.y.abs() * bounds.width() + 1e-6
-            {
-                continue;
-            }
-            for chord in *block {
+        let is_in_line =
+            |block: &&Block| aside(block.centre).abs() <= normal.x.abs() * block.half.y + normal.y.abs() * block.half.x;
+        for block in blocks.iter().filter(is_in_line) {
+            for chord in block.chords {
                 // Only an edge that faces the other way can end the ink, or the white.
                 let (left, right) = (aside(chord.from), aside(chord.to));
-                if left >= 0.0 && right < 0.0 {
+                if (left >= 0.0) & (right < 0.0) {
                     let part = left / (left - right);
                     let distance = normal.dot(chord.from.lerp(chord.to, part) - point);
                     if distance > 0.0 {
@@ -117,16 +114,28 @@ pub fn probes_where(outline: &Outline, spacing: f64, is_wanted: impl Fn(Spot) ->
         }
     }
     if probes.len() <= MAX_PROBES {
-        let blocks: Vec<(Rect, &[Chord])> = chords
+        let blocks: Vec<Block> = chords
             .chunks(BLOCK)
             .map(|block| {
                 let first = Rect::from_points(block[0].from, block[0].to);
-                (block.iter().fold(first, |bounds, chord| bounds.union_pt(chord.from).union_pt(chord.to)), block)
+                let bounds = block.iter().fold(first, |bounds, chord| bounds.union_pt(chord.from).union_pt(chord.to));
+                Block {
+                    centre: bounds.center(),
+                    half: bounds.inflate(1e-6, 1e-6).size().to_vec2() / 2.0,
+                    chords: block,
+                }
             })
             .collect();
         probes.iter_mut().filter(|probe| is_wanted(probe.spot)).for_each(|probe| probe.look(&blocks));
     }
     probes
+}
+
+/// Neighbouring chords in their box.
+struct Block<'a> {
+    centre: Point,
+    half: Vec2,
+    chords: &'a [Chord],
 }
 
 /// The piece of edge that a probe stands for.
@@ -157,7 +166,7 @@ pub fn narrows(outline: &Outline, probes: &[Probe], reach: f64) -> Vec<[Spot; 2]
             )
         }));
     }
-    spots.sort_by(|a, b| a.1.y.total_cmp(&b.1.y));
+    spots.sort_unstable_by(|a, b| a.1.y.total_cmp(&b.1.y));
     let mut pairs = Vec::new();
     for (spot, point, normal) in &spots {
         let level = &spots[spots.partition_point(|other| other.1.y < point.y - reach)

@@ -1,6 +1,6 @@
 //! A contour as a loop of knots: its corners, line ends and extrema, with plain knots between.
 
-use kurbo::{ParamCurve, ParamCurveExtrema, Point, Vec2};
+use kurbo::{ParamCurve, Point, Vec2};
 
 use super::{Contour, Outline, Segment, turn, unit};
 
@@ -90,21 +90,22 @@ impl Track {
         for (index, segment) in segments.iter().enumerate() {
             let first = stations.len() - 1;
             let steps = if segment.is_line { 1 } else { STEPS };
-            for step in 0..steps {
-                let (last, from, to) =
-                    (stations[first + step], step as f64 / steps as f64, (step + 1) as f64 / steps as f64);
+            let (mut point, mut heading) = (segment.curve.p0, segment.tangent(0.0));
+            for t in (1..=steps).map(|step| step as f64 / steps as f64) {
+                let (last, next) = (stations[stations.len() - 1], (segment.curve.eval(t), segment.tangent(t)));
                 stations.push(Station {
-                    along: last.along + segment.curve.eval(from).distance(segment.curve.eval(to)),
-                    time: index as f64 + to,
-                    turned: last.turned + turn(segment.tangent(from), segment.tangent(to)).abs(),
+                    along: last.along + point.distance(next.0),
+                    time: index as f64 + t,
+                    turned: last.turned + turn(heading, next.1).abs(),
                 });
+                (point, heading) = next;
             }
             features.extend(join(
                 &segments[(index + segments.len() - 1) % segments.len()],
                 segment,
                 stations[first].along,
             ));
-            for t in segment.curve.extrema().into_iter().filter(|_| !segment.is_line) {
+            for t in segment.extrema() {
                 let along = lookup(&stations[first..], |s| s.time, index as f64 + t, |s| s.along);
                 let tangent = on_axis(segment.tangent(t)).unwrap_or(segment.tangent(t));
                 features.push(Knot {
@@ -153,11 +154,22 @@ impl Track {
         knots
     }
 
-    /// A plain knot at any distance, round and round.
-    pub fn at(&self, along: f64) -> Knot {
-        let time = lookup(&self.stations, |s| s.along, along.rem_euclid(self.length), |s| s.time);
+    /// The segment and its parameter at any distance, round and round.
+    fn place(&self, along: f64) -> (&Segment, f64) {
+        let within = along - self.length * f64::from((along / self.length) as i32 - i32::from(along < 0.0));
+        let time = lookup(&self.stations, |s| s.along, within, |s| s.time);
         let index = (time as usize).min(self.segments.len() - 1);
-        let (segment, t) = (&self.segments[index], time - index as f64);
+        (&self.segments[index], time - index as f64)
+    }
+
+    pub fn point(&self, along: f64) -> Point {
+        let (segment, t) = self.place(along);
+        segment.curve.eval(t)
+    }
+
+    /// A plain knot at any distance.
+    pub fn at(&self, along: f64) -> Knot {
+        let (segment, t) = self.place(along);
         let tangent = segment.tangent(t);
         Knot { along, point: segment.curve.eval(t), arriving: tangent, leaving: tangent, feature: Feature::Plain }
     }

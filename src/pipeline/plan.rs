@@ -1,16 +1,18 @@
 //! Chooses each shape's form under one lead. Geometry proposes, and the models choose among its proposals.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::{Pipeline, Plans};
+use super::keys::Key;
+use super::{Pipeline, Study};
 use crate::build::Draft;
 use crate::correspond::{Bodies, Candidate, Form, Glyphs, RELATIVES};
 use crate::design::{Design, Mix};
 use crate::draw::{self, Flow, Models, Subject};
 use crate::error::Result;
-use crate::geometry::Outline;
+use crate::geometry::{Outline, Spline};
 use crate::options::Method;
 use crate::remark::Remark;
 use crate::repertoire::{Shape, Side};
@@ -30,12 +32,22 @@ pub struct Planned {
     pub form: Form,
     /// Why it is whole, and what the critic found.
     pub remarks: Vec<Remark>,
+    pub keys: [Option<Key>; 2],
 }
 
 impl Planned {
+    /// Whether it is the same parent's under either lead.
+    pub fn is_fixed(&self) -> bool {
+        is_fixed(&self.remarks)
+    }
+
     pub fn is_unmatched(&self) -> bool {
         self.remarks.iter().any(|remark| matches!(remark, Remark::BuiltDifferently | Remark::Related))
     }
+}
+
+fn is_fixed(remarks: &[Remark]) -> bool {
+    remarks.iter().any(|remark| matches!(remark, Remark::Borrowed | Remark::Chosen))
 }
 
 /// A shape while its form is being chosen.
@@ -45,12 +57,21 @@ struct Trial<'a> {
     /// The bodies and their best match, while that is in the running.
     matched: Option<(Bodies<'a>, Candidate)>,
     form: Option<Form>,
+    /// The form's body half-way, once it has been solved.
+    halfway: OnceLock<Spline>,
     remarks: Vec<Remark>,
 }
 
 impl Trial<'_> {
     fn give_up(&mut self, remark: Remark) {
         (self.matched, self.form, self.remarks) = (None, Some(self.glyphs.whole()), vec![remark]);
+        self.halfway.take();
+    }
+
+    fn halfway(&self, middle: &[Design; 2]) -> Outline {
+        let (form, design) = (self.form.as_ref().expect("it has been given a form"), &middle[self.side]);
+        let body = self.halfway.get_or_init(|| Draft::new(form, design).into_body());
+        Draft::with_body(form, design, body.clone()).outline()
     }
 
     fn badness(&self) -> f64 {
@@ -59,24 +80,25 @@ impl Trial<'_> {
 }
 
 impl Pipeline<'_> {
-    pub(super) fn plan(&self, plans: &Plans, entries: &[usize], lead: Side) -> Result<Vec<Planned>> {
+    pub(super) fn plan(&self, study: &Study, entries: &[usize], lead: Side) -> Result<Vec<Planned>> {
         let relatives = self.absent_relatives(entries)?;
         let own = entries.iter().map(|entry| {
-            let chosen = plans.chosen.iter().position(|chosen| chosen.contains(entry));
-            (self.shape(*entry), self.repertoire.entries[*entry].advances, chosen)
+            (self.shape(*entry), self.repertoire.entries[*entry].advances, self.fixed_side(study, *entry))
         });
-        let shapes: Vec<_> = own.chain(relatives.iter().map(|(shape, advances)| (shape, *advances, None))).collect();
-        let trials = shapes.par_iter().map(|&(shape, advances, chosen)| {
+        let chosen = |c: char| [&self.options.from_a, &self.options.from_b].iter().position(|from| from.contains(&c));
+        let relatives = relatives.iter().map(|(shape, advances)| (shape, *advances, shape.character.and_then(chosen)));
+        let shapes: Vec<_> = own.chain(relatives).collect();
+        let trials = shapes.par_iter().map(|&(shape, advances, fixed)| {
             let Shape { only, character, .. } = shape;
-            let side = only.or(chosen).unwrap_or(lead);
-            let glyphs = plans.glyphs(shape, advances, side);
-            let mut trial = Trial { glyphs, side, matched: None, form: None, remarks: Vec::new() };
-            let is_given =
-                self.options.constructions.as_ref().zip(*character).is_some_and(|(given, c)| given.whole.contains(&c));
-            match (only, chosen) {
+            let side = fixed.unwrap_or(lead);
+            let glyphs = study.glyphs(shape, advances, side);
+            let mut trial =
+                Trial { glyphs, side, matched: None, form: None, halfway: OnceLock::new(), remarks: Vec::new() };
+
+            match (only, fixed) {
                 (Some(_), _) => trial.give_up(Remark::Borrowed),
                 (_, Some(_)) => trial.give_up(Remark::Chosen),
-                _ if is_given => trial.give_up(Remark::Related),
+                _ if character.is_some_and(|c| self.options.takes_whole(c)) => trial.give_up(Remark::Related),
                 _ => {
                     trial.matched = glyphs
                         .bodies()
@@ -89,19 +111,18 @@ impl Pipeline<'_> {
         if !self.options.as_published && self.options.method != Method::Geometric {
             self.align(&mut trials)?;
         }
-        let middle = [0, 1].map(|side| plans.design(0.5, &Mix::default(), side));
+        let middle = [0, 1].map(|side| study.design(0.5, &Mix::default(), side));
         trials.par_iter_mut().filter(|trial| trial.form.is_none()).for_each(|trial| {
             let accepted = trial.matched.as_ref().filter(|(_, candidate)| trial.glyphs.accept(candidate));
+            trial.form = accepted.map(|(bodies, candidate)| bodies.form(candidate));
             let is_untangled = |form: &Form| {
-                form.template.is_all_like() && trial.badness() < STRAINED
-                    || !Draft::new(form, &middle[trial.side]).outline().is_tangled()
+                form.template.is_all_like() && trial.badness() < STRAINED || !trial.halfway(&middle).is_tangled()
             };
-            match accepted.map(|(bodies, candidate)| bodies.form(candidate)).filter(is_untangled) {
-                Some(form) => trial.form = Some(form),
-                None => trial.give_up(Remark::BuiltDifferently),
+            if !trial.form.as_ref().is_some_and(is_untangled) {
+                trial.give_up(Remark::BuiltDifferently);
             }
         });
-        if let Some(models) = self.models(plans).filter(|_| self.options.starts_from_drafts()) {
+        if let Some(models) = self.critic(study) {
             self.review(&mut trials, &models, &middle)?;
         }
         for group in RELATIVES {
@@ -116,9 +137,9 @@ impl Pipeline<'_> {
                     .for_each(|trial| trial.give_up(Remark::Related));
             }
         }
-        let planned = entries.iter().zip(trials).map(|(&entry, Trial { side, form, remarks, .. })| {
+        let planned = entries.iter().zip(trials).map(|(&entry, Trial { side, form, halfway, remarks, .. })| {
             let form = form.expect("every trial has ended");
-            Planned { entry, side, form: if side == lead { form } else { form.led_by_other() }, remarks }
+            Planned { entry, side, form, remarks, keys: [halfway.into_inner().map(Key::new), None] }
         });
         Ok(planned.collect())
     }
@@ -171,21 +192,20 @@ impl Pipeline<'_> {
                 draw::flaws(models, &subjects.collect::<Vec<_>>())
             })
         };
-        let halfway = |trial: &Trial, form: &Form| Draft::new(form, &middle[trial.side]).outline();
+
         let is_seen = |trial: &&mut Trial| {
             let is_letter = trial.glyphs.character.is_some_and(|c| c.is_ascii_alphabetic());
-            (is_letter || trial.badness() > STRAINED) && draw::can_draw(&trial.glyphs)
+            (is_letter || trial.badness() > STRAINED) && !is_fixed(&trial.remarks) && draw::can_draw(&trial.glyphs)
         };
         let mut seen: Vec<&mut Trial> = trials.iter_mut().filter(is_seen).collect();
-        let drafts: Vec<_> =
-            seen.par_iter().filter_map(|trial| Some((&**trial, halfway(trial, trial.form.as_ref()?), 0.5))).collect();
+        let drafts: Vec<_> = seen.par_iter().map(|trial| (&**trial, trial.halfway(middle), 0.5)).collect();
         let mut found = flaws(&drafts)?;
 
         let suspects: Vec<usize> = (0..seen.len())
             .filter(|at| found[*at] > SUSPECT && seen[*at].matched.is_some() && seen[*at].badness() > STRAINED / 2.0)
             .collect();
-        let wholes: Vec<_> =
-            suspects.par_iter().map(|at| (&*seen[*at], halfway(seen[*at], &seen[*at].glyphs.whole()), 0.5)).collect();
+        let whole = |trial: &Trial| Draft::new(&trial.glyphs.whole(), &middle[trial.side]).outline();
+        let wholes: Vec<_> = suspects.par_iter().map(|at| (&*seen[*at], whole(seen[*at]), 0.5)).collect();
         for (at, flaw) in suspects.iter().zip(flaws(&wholes)?) {
             if found[*at] > WORSE * flaw {
                 seen[*at].give_up(Remark::BuiltDifferently);

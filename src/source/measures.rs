@@ -17,6 +17,8 @@ const BARRED: &str = "EFHLOTceo";
 const MAX_SLANT: f64 = 0.9;
 /// A slant under this (one degree) is tapering or a shaky hand.
 const MIN_SLANT: f64 = 0.0175;
+/// A slant is slight up to the first of these (five degrees), and a true italic's from the second.
+const SLIGHT: (f64, f64) = (0.09, 0.12);
 /// Short ascenders and descenders, as a share of another font's.
 const SHORT: f64 = 0.7;
 
@@ -75,7 +77,7 @@ impl Measures {
         let (a, b) = (a.with_extenders_of(b), b.with_extenders_of(a));
         let mixed = |field: fn(&Self) -> f64| mix(field(&a), field(&b), share);
         Self {
-            slant: mixed(|m| m.slant),
+            slant: mix_slants(a.slant, b.slant, share),
             baseline: mixed(|m| m.baseline),
             x_height: mixed(|m| m.x_height),
             cap_height: mixed(|m| m.cap_height),
@@ -145,6 +147,18 @@ impl Measures {
     }
 }
 
+/// The slant with `share` of the first. Stems that lean by a degree or two look like a mistake, so beside an upright font
+/// a slight slant comes in only on its own half of the way.
+pub fn mix_slants(a: f64, b: f64, share: f64) -> f64 {
+    let (slant, share) = match (a, b) {
+        (_, 0.0) => (a, share),
+        (0.0, _) => (b, 1.0 - share),
+        _ => return mix(a, b, share),
+    };
+    let delay = 0.5 * ((SLIGHT.1 - slant.abs()) / (SLIGHT.1 - SLIGHT.0)).clamp(0.0, 1.0);
+    slant * if (0.0..1.0).contains(&share) { (share - delay).max(0.0) / (1.0 - delay) } else { share }
+}
+
 fn slant(outlines: &[&Outline]) -> f64 {
     let polygons: Vec<_> = outlines.iter().map(|outline| Polygons::new(outline)).collect();
     let leans = polygons.iter().flat_map(Polygons::edges).filter_map(|edge| {
@@ -152,4 +166,16 @@ fn slant(outlines: &[&Outline]) -> f64 {
         (run.x.abs() < MAX_SLANT * run.y.abs()).then(|| (run.x / run.y, run.y.abs()))
     });
     quantile(leans, 0.5).filter(|slant| slant.abs() >= MIN_SLANT).unwrap_or(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slight_slant_leaves_the_middle_upright_and_an_italics_does_not() {
+        assert_eq!([0.0, 0.5, 0.75, 1.0].map(|share| mix_slants(0.05, 0.0, share)), [0.0, 0.0, 0.025, 0.05]);
+        assert_eq!(mix_slants(0.0, 0.05, 0.25), 0.025);
+        assert_eq!([(0.2, 0.0), (0.25, 0.125)].map(|(a, b)| mix_slants(a, b, 0.5)), [0.1, 0.1875]);
+    }
 }

@@ -27,7 +27,7 @@ pub use info::{Embedding, Info};
 pub use kerning::Kerning;
 pub use licence::MIXED_TERMS;
 pub use line::LineMetrics;
-pub use measures::Measures;
+pub use measures::{Measures, mix_slants};
 
 use crate::error::{Error, Result};
 use location::Location;
