@@ -16,7 +16,7 @@ GOLDEN = ROOT / "tests/golden"
 def test_whole_letters_have_the_stems_serifs_and_heights_of_matched_ones(parents, method):
     made = blend(*parents, "--chars", "HFPKlhkpoc", "--from-a", "Fhc", "--from-b", "Pk", "--method", method)
     for model, others in ("H", "FP"), ("l", "hk"):
-        assert [made.stems(c, 200)[0] for c in others] == pytest.approx([made.stems(model, 200)[0]] * 2, abs=4)
+        assert [made.stems(c, 150)[0] for c in others] == pytest.approx([made.stems(model, 150)[0]] * 2, abs=4)
         for c in others:
             reach = [made.crossings(each, 200)[0] - made.crossings(each, 8)[0] for each in (model, c)]
             assert reach[0] > 20 and reach[1] == pytest.approx(reach[0], abs=10), c

@@ -75,10 +75,10 @@ impl Change<'_> {
         let pen = Pen::new(from, to, own, &probes);
         let (outward, thicker): (Vec<f64>, Vec<f64>) = probes.iter().map(adjustment).unzip();
         let gain = |(probe, thicker): (&Probe, f64)| {
-            (pen.gain(probe) + (1.0 - share) * pen.evening(probe) + thicker)
-                .clamp(-MAX_WEAR * probe.depth, MAX_FILL * probe.gap)
+            (pen.gain(probe) + (1.0 - share) * pen.evening(probe) + thicker).max(-MAX_WEAR * probe.depth)
         };
-        let gains: Vec<f64> = probes.iter().zip(thicker).map(gain).collect();
+        let wanted: Vec<f64> = probes.iter().zip(thicker).map(gain).collect();
+        let gains: Vec<f64> = probes.iter().zip(&wanted).map(|(probe, gain)| gain.min(MAX_FILL * probe.gap)).collect();
         let pushes = self.pushes(&placed, &probes, &gains, from.stem.max(from.bar));
         for (at, probe) in probes.iter().enumerate() {
             let (spot, normal) = (probe.spot, probe.spot.normal(&rest.outline));
@@ -92,7 +92,9 @@ impl Change<'_> {
                 let doubt = 1.0 - trust(spot).min(trust(facing)).powf(0.1);
                 let weight = if pen.is_straight(probe) { THICKNESS.1 } else { THICKNESS.0 }
                     * if is_alone { 1.0 } else { 0.02 * doubt };
-                deformation.part([spot, facing], normal, probe.depth + gains[at], weight * probe.length);
+                // A stem must match the others in the font, however near another stroke comes.
+                let gain = if pen.is_stem(probe) { wanted[at] } else { gains[at] };
+                deformation.part([spot, facing], normal, probe.depth + gain, weight * probe.length);
             }
         }
         for (contour, path) in own.contours.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fontblend::{Backend, Blend, Destination, Method, Pair, Result};
+use fontblend::{Blend, Destination, Pair, Result};
 
 use super::args::{Source, Work};
 use super::interrupt;
@@ -59,11 +59,10 @@ fn make_all(sources: &[Source; 2], args: &Work, jobs: &[Job], done: &mut usize) 
             format!("several of these fonts are named {name}, so only one of them can be installed at a time");
         report::warn(common, problem);
     }
-    let shapes =
-        pairs[0].shapes() * (jobs.len() * if common.variable { 5 } else { 1 } + proofs.extra_blends() * pairs.len());
-    bar.set_length(shapes as u64);
+    let blends = each * if common.variable { 5 } else { 1 } + proofs.extra_blends();
+    bar.set_length((pairs[0].shapes() * blends * pairs.len()) as u64);
     if pairs[0].shapes() > MANY {
-        let seconds = estimate(shapes, jobs[0].method, blender.backend());
+        let seconds = estimate(pairs[0].shapes() * pairs.len(), blends);
         report::warn(
             common,
             format_args!("the parents share {} glyphs; this will take about {seconds:.0} seconds", pairs[0].shapes()),
@@ -108,12 +107,7 @@ fn write_drawings(blend: &Blend, folder: &Path, inputs: &[&Path], force: bool) -
     })
 }
 
-/// Seconds, from the time of a shape on one core of a recent server.
-fn estimate(shapes: usize, method: Method, backend: Backend) -> f64 {
-    let each = match (method, backend) {
-        (Method::Geometric, _) | (_, Backend::Cuda) => 0.005,
-        (_, Backend::Cpu) => 0.015,
-        (_, Backend::Builtin) => 0.025,
-    };
-    each * shapes as f64 / rayon::current_num_threads() as f64
+/// Seconds, from the times of an ideograph on one core of a recent server: to plan it under a lead, and to finish it.
+fn estimate(shapes: usize, blends: usize) -> f64 {
+    shapes as f64 * (0.004 * blends.min(2) as f64 + 0.0004 * blends as f64) / rayon::current_num_threads() as f64
 }

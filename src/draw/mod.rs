@@ -8,6 +8,7 @@ mod sketch;
 mod style;
 
 use kurbo::Affine;
+use unicode_script::{Script, UnicodeScript};
 
 pub use align::Flow;
 pub use critic::{flaws, oddness};
@@ -87,6 +88,11 @@ pub fn can_draw(glyphs: &Glyphs) -> bool {
     const BLEED: f64 = 4.0;
     let canvas = kurbo::Rect::new(0.0, 0.0, SIDE as f64, SIDE as f64);
     glyphs.character.is_some() && canvas.inflate(BLEED, BLEED).contains_rect(extent(glyphs))
+}
+
+/// Whether the models can judge it. They have seen no ideographs, whose strokes run together on the canvas.
+pub fn can_judge(glyphs: &Glyphs) -> bool {
+    can_draw(glyphs) && !matches!(glyphs.character.map(|c| c.script()), Some(Script::Han | Script::Hangul))
 }
 
 /// Whether it is large enough for a drawing to say how it should be laid out.

@@ -102,6 +102,6 @@ impl Pipeline<'_> {
             Method::Sketch => !glyphs.is_lone,
             _ => true,
         };
-        has_drawings && planned.form.is_whole && draw::has_proportions(&glyphs) && draw::can_draw(&glyphs)
+        has_drawings && planned.form.is_whole && draw::has_proportions(&glyphs) && draw::can_judge(&glyphs)
     }
 }

@@ -195,7 +195,7 @@ impl Pipeline<'_> {
 
         let is_seen = |trial: &&mut Trial| {
             let is_letter = trial.glyphs.character.is_some_and(|c| c.is_ascii_alphabetic());
-            (is_letter || trial.badness() > STRAINED) && !is_fixed(&trial.remarks) && draw::can_draw(&trial.glyphs)
+            (is_letter || trial.badness() > STRAINED) && !is_fixed(&trial.remarks) && draw::can_judge(&trial.glyphs)
         };
         let mut seen: Vec<&mut Trial> = trials.iter_mut().filter(is_seen).collect();
         let drafts: Vec<_> = seen.par_iter().map(|trial| (&**trial, trial.halfway(middle), 0.5)).collect();
