@@ -92,8 +92,8 @@ impl Change<'_> {
                 let doubt = 1.0 - trust(spot).min(trust(facing)).powf(0.1);
                 let weight = if pen.is_straight(probe) { THICKNESS.1 } else { THICKNESS.0 }
                     * if is_alone { 1.0 } else { 0.02 * doubt };
-                // A stem must match the others in the font, however near another stroke comes.
-                let gain = if pen.is_stem(probe) { wanted[at] } else { gains[at] };
+                // A straight stroke keeps one thickness, however near another comes.
+                let gain = if pen.is_straight(probe) { wanted[at] } else { gains[at] };
                 deformation.part([spot, facing], normal, probe.depth + gain, weight * probe.length);
             }
         }
