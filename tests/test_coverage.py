@@ -5,7 +5,7 @@ import unicodedata
 import pathops
 import pytest
 
-from helpers import BLACK, LETTERS, MONO, SANS, SERIF, Face, blend, edited, refusal
+from helpers import BLACK, GARALDE, LETTERS, MONO, SANS, SERIF, Face, blend, edited, refusal
 
 GEOMETRIC = ("--method", "geometric")
 TILES = "".join(map(chr, range(0x2500, 0x25A0)))
@@ -103,3 +103,11 @@ def test_blocks_and_shades_ink_their_share_of_the_cell(tiled):
     # A shade's pattern runs on across cells: its margins add up to the gap between its dots.
     dots = sorted({piece.bounds[::2] for piece in tiled.ink("░").contours})
     assert dots[0][0] + full.bounds[2] - dots[-1][1] == pytest.approx(dots[1][0] - dots[0][1], abs=1)
+
+
+def test_a_lent_mark_below_keeps_its_distance_from_the_letter():
+    lacking = edited(BLACK, "lacking.ttf", keep=LETTERS + " â")
+    owner = edited(GARALDE, "owner.otf", keep=LETTERS + " âṋ")
+    made = blend(lacking, owner, "--lambda", 1, "--chars", "âṋ", *GEOMETRIC)
+    tops = [min(contour.bounds[3] for contour in face.ink("ṋ").contours) for face in (made, Face(owner))]
+    assert tops[0] == pytest.approx(tops[1], abs=3) and tops[0] < 0

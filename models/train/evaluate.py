@@ -123,9 +123,7 @@ class Evaluation:
         rows, shown = [], [self.inks(donors)]
         for row in ("condition", "condition, as published"):
             swapped = [
-                self.blend(
-                    f"swapped, {row}", pair, *seeded(row, seed), "--models", self.runs / "donors" / donor
-                )
+                self.blend(f"swapped, {row}", pair, *seeded(row, seed), "--models", self.runs / "donors" / donor)
                 for seed, (pair, donor) in enumerate(zip(pairs, donors, strict=True))
             ]
             both = [self.blends(pairs)[row], torch.stack(swapped)]

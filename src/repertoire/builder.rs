@@ -43,7 +43,7 @@ pub struct Builder<'a> {
     by_signature: HashMap<Signature, Vec<usize>>,
     /// Only ASCII is drawn first in every subset, so only there can a near copy always find the same original.
     ascii: Vec<(usize, [usize; 2])>,
-    /// The marks that both parents draw, with how much higher the second sets each.
+    /// The marks that both parents draw, with how much higher the second sets each that is above its letter.
     marks: Vec<(usize, f64)>,
 }
 
@@ -159,7 +159,7 @@ impl<'a> Builder<'a> {
         let Some(owner) = shape.only else {
             let rise = (places[1].y - floor(1)) - (places[0].y - floor(0));
             let (known, mark) = (self.entries.len(), self.mark(name, Shape { character: None, parents, only: None }));
-            self.marks.extend((mark >= known).then_some((mark, rise)));
+            self.marks.extend((mark >= known).then_some((mark, if is_above { rise } else { 0.0 })));
             return Some(vec![(base, shifts), (mark, places)]);
         };
 
@@ -167,15 +167,17 @@ impl<'a> Builder<'a> {
         let other = 1 - owner;
         let lent = self.marks.iter().find_map(|(mark, rise)| {
             let known = &self.entries[*mark].shape()?.parents;
-            is_copy(&known[owner], &parents[owner], NEAR_COPY).then(|| (*mark, *rise, known[other].bounds().width()))
+            is_copy(&known[owner], &parents[owner], NEAR_COPY).then(|| (*mark, *rise, known[other].bounds().size()))
         });
-        let (rise, width) = lent.map_or((0.0, inks[owner].width()), |lent| (lent.1, lent.2));
+        let (rise, size) = lent.map_or((0.0, inks[owner].size()), |lent| (lent.1, lent.2));
+        // A mark below hangs from its top, or a larger one would run into the letter.
+        let rise = if is_above { [-rise, rise][other] } else { inks[owner].height() - size.height };
         shifts[other] = offsets[other] + shifts[owner] - offsets[owner];
         let aside = (inks[owner].center() - bodies[owner].center() - shifts[owner]).x;
         let aside = aside * stand_in::ratio(bodies[other].width(), bodies[owner].width()).min(1.5);
         places[other] = Vec2::new(
-            bodies[other].center().x + shifts[other].x + aside - width / 2.0,
-            places[owner].y - floor(owner) + floor(other) + if other == 1 { rise } else { -rise },
+            bodies[other].center().x + shifts[other].x + aside - size.width / 2.0,
+            places[owner].y - floor(owner) + floor(other) + rise,
         );
         let mark = lent.map_or_else(|| self.mark(name, Shape { character: None, parents, only: shape.only }), |l| l.0);
         Some(vec![(base, shifts), (mark, places)])

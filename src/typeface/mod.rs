@@ -176,7 +176,9 @@ impl Typeface {
                         Rect::new(0.0, bottom, glyph.advance, bottom + line.ascender - line.descender + line.line_gap);
                     glyph.outline = tiles::tile(character, cell, stroke);
                 }
-                if matches!(entry.content, Content::Tile(_) | Content::Joined { .. }) && !is_variable {
+                if matches!(entry.content, Content::Tile(_) | Content::Joined { .. } | Content::Undotted(_))
+                    && !is_variable
+                {
                     glyph.outline = glyph.outline.without_overlaps();
                 }
             }
