@@ -38,16 +38,12 @@ pub struct Planned {
 impl Planned {
     /// Whether it is the same parent's under either lead.
     pub fn is_fixed(&self) -> bool {
-        is_fixed(&self.remarks)
+        self.remarks.iter().any(|remark| matches!(remark, Remark::Borrowed | Remark::Chosen))
     }
 
     pub fn is_unmatched(&self) -> bool {
         self.remarks.iter().any(|remark| matches!(remark, Remark::BuiltDifferently | Remark::Related))
     }
-}
-
-fn is_fixed(remarks: &[Remark]) -> bool {
-    remarks.iter().any(|remark| matches!(remark, Remark::Borrowed | Remark::Chosen))
 }
 
 /// A shape while its form is being chosen.
@@ -195,7 +191,7 @@ impl Pipeline<'_> {
 
         let is_seen = |trial: &&mut Trial| {
             let is_letter = trial.glyphs.character.is_some_and(|c| c.is_ascii_alphabetic());
-            (is_letter || trial.badness() > STRAINED) && !is_fixed(&trial.remarks) && draw::can_judge(&trial.glyphs)
+            (is_letter || trial.badness() > STRAINED) && draw::can_judge(&trial.glyphs)
         };
         let mut seen: Vec<&mut Trial> = trials.iter_mut().filter(is_seen).collect();
         let drafts: Vec<_> = seen.par_iter().map(|trial| (&**trial, trial.halfway(middle), 0.5)).collect();
