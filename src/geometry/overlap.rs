@@ -5,8 +5,8 @@ use linesweeper::{BinaryOp, FillRule, binary_op_with_eps};
 
 use super::{Contour, Outline, Polygons};
 
-/// The accuracy of merged outlines, in units.
-const ACCURACY: f64 = 1e-3;
+/// The accuracies of merged outlines that are tried in turn, in units.
+const ACCURACIES: [f64; 3] = [1e-3, 7e-3, 5e-2];
 /// Contours thinner than this on average, in units, are slivers left by rounding.
 const SLIVER: f64 = 1.5;
 /// Contours that enclose less than this, in square units, are specks.
@@ -29,9 +29,13 @@ impl Outline {
     }
 
     fn merged(&self) -> Option<Self> {
-        let union = binary_op_with_eps(&self.to_path(), &BezPath::new(), FillRule::NonZero, BinaryOp::Union, ACCURACY);
-        let found: Vec<Contour> =
-            union.ok()?.contours().flat_map(|found| Self::from_path(&found.path).contours).collect();
+        // The sweep panics on about one outline in many thousands, which must not cost the whole font.
+        let union = ACCURACIES.into_iter().find_map(|accuracy| {
+            let sweep =
+                || binary_op_with_eps(&self.to_path(), &BezPath::new(), FillRule::NonZero, BinaryOp::Union, accuracy);
+            std::panic::catch_unwind(sweep).ok()?.ok()
+        });
+        let found: Vec<Contour> = union?.contours().flat_map(|found| Self::from_path(&found.path).contours).collect();
         // The sweep's own word on which contours are outer is sometimes wrong, so go by how deep each one lies.
         let filled = Polygons::new(&Self { contours: found.iter().map(|contour| facing(contour, true)).collect() });
         let turned = |(index, contour): (usize, &Contour)| {
