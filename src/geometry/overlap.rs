@@ -5,8 +5,8 @@ use linesweeper::{BinaryOp, FillRule, binary_op_with_eps};
 
 use super::{Contour, Outline, Polygons};
 
-/// The accuracies of merged outlines that are tried in turn, in units.
-const ACCURACIES: [f64; 3] = [1e-3, 7e-3, 5e-2];
+/// The accuracy of merged outlines, in units.
+const ACCURACY: f64 = 1.0 / 1024.0;
 /// Contours thinner than this on average, in units, are slivers left by rounding.
 const SLIVER: f64 = 1.5;
 /// Contours that enclose less than this, in square units, are specks.
@@ -29,12 +29,10 @@ impl Outline {
     }
 
     fn merged(&self) -> Option<Self> {
-        // The sweep panics on about one outline in many thousands, which must not cost the whole font.
-        let union = ACCURACIES.into_iter().find_map(|accuracy| {
-            let sweep =
-                || binary_op_with_eps(&self.to_path(), &BezPath::new(), FillRule::NonZero, BinaryOp::Union, accuracy);
-            std::panic::catch_unwind(sweep).ok()?.ok()
-        });
+        // The sweep can panic on a line that is level but for its last bits. Any other such case must not cost the font.
+        let path = self.map(|point| ((point.to_vec2() / ACCURACY).round() * ACCURACY).to_point()).to_path();
+        let sweep = || binary_op_with_eps(&path, &BezPath::new(), FillRule::NonZero, BinaryOp::Union, ACCURACY);
+        let union = std::panic::catch_unwind(sweep).ok()?.ok();
         let found: Vec<Contour> = union?.contours().flat_map(|found| Self::from_path(&found.path).contours).collect();
         // The sweep's own word on which contours are outer is sometimes wrong, so go by how deep each one lies.
         let filled = Polygons::new(&Self { contours: found.iter().map(|contour| facing(contour, true)).collect() });
