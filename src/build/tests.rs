@@ -246,18 +246,22 @@ fn thinning_does_not_pinch_a_narrow_join_off() {
 #[test]
 fn the_drawing_moves_a_bar_which_stays_level_and_as_thick_and_leaves_the_stems_upright() {
     let case = Case::new(SANS_H, SANS_H);
-    let (form, design) = (case.glyphs().whole(), case.design(0.5));
-    let to_field = to_canvas(&design.natural.measures, 730.0);
-    let drawn = outline("M200 0H360L390 750H1100V0H1260V1400H1100V890H390L360 1400H200Z");
-    let drawing = Drawing::new(Field::new(&drawn.transformed(to_field)), to_field);
-    let moved = Draft::new(&form, &design).following(&drawing).outline();
-    let ([a, b, c, d], [0, bottom, top, 1400]) =
-        (&levels(&moved, |point| point.x)[..], &levels(&moved, |point| point.y)[..])
-    else {
-        panic!("{moved:?}")
-    };
-    assert!(*bottom > 730 && (top - bottom - 140).abs() <= 3, "{bottom} {top}");
-    assert!([b - a, d - c].iter().all(|stem| (stem - 160).abs() <= 1), "{moved:?}");
+    let form = case.glyphs().whole();
+    // The bar is at 630 and drawn at 750, and the drawing has the other parent's share of the say.
+    for (share, wanted) in [(0.0, 731..770), (0.5, 680..700)] {
+        let design = case.design(share);
+        let to_field = to_canvas(&design.natural.measures, 730.0);
+        let drawn = outline("M200 0H360L390 750H1100V0H1260V1400H1100V890H390L360 1400H200Z");
+        let drawing = Drawing::new(Field::new(&drawn.transformed(to_field)), to_field);
+        let moved = Draft::new(&form, &design).following(&drawing).outline();
+        let ([a, b, c, d], [0, bottom, top, 1400]) =
+            (&levels(&moved, |point| point.x)[..], &levels(&moved, |point| point.y)[..])
+        else {
+            panic!("{moved:?}")
+        };
+        assert!(wanted.contains(bottom) && (top - bottom - 140).abs() <= 3, "{bottom} {top}");
+        assert!([b - a, d - c].iter().all(|stem| (stem - 160).abs() <= 1), "{moved:?}");
+    }
 }
 
 #[test]
