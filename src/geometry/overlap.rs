@@ -57,3 +57,16 @@ impl Outline {
 fn facing(contour: &Contour, outer: bool) -> Contour {
     if (contour.area() > 0.0) == outer { contour.clone() } else { contour.reversed() }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_that_are_level_but_for_their_last_bits_are_merged() {
+        let path = "M1759 908.9767341306017L1759 1429L1662 1392.5464002828442L826 1392.5464002828433L826 908.976734130602Z\
+                    M710 712L1882 712C1905 712 1938 726 1944 750C1890 799 1808 865 1746.5 913L1651 795L700 795Z";
+        let outline = Outline::from_path(&BezPath::from_svg(path).unwrap());
+        assert_eq!(outline.merged().unwrap().topology(), (1, 0));
+    }
+}
