@@ -14,14 +14,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from nets import LETTERS, REACH, REFERENCES, SIDE, warp_to
+from nets import KIN, LETTERS, REACH, REFERENCES, SIDE, pixel_centres, warp_to
 
 HELD_OUT = 25  # one family in this many is kept for validation
 ORNATE_SHARE = 0.15  # how often a letter of many pieces is drawn, against a plain one
 SIGN_SHARE = 0.25  # how often a figure or a sign is drawn, against a letter
 RARE_SHARE = 0.12  # the least that a character is drawn, against a letter, however few fonts have it
 FILL = 52  # pixels that a glyph fills in a frame of its own
-RIVALS = 8  # fonts among which a source is chosen
+RIVALS = 5  # fonts among which a source is chosen
+CAP_LINE, BASELINE = 9, 45  # pixels from the top of the canvas
 
 
 def read_table(path: Path) -> list[dict[str, str]]:
@@ -50,6 +51,13 @@ def busyness(fields: Tensor) -> Tensor:
     return crossings / (ink.any(1).sum() + ink.any(2).sum()).clamp_min(1)
 
 
+def kinship(fields: Tensor) -> Tensor:
+    """How like each letter each of a font's glyphs is where it lies on the canvas, as `src/draw/kin.rs` measures it."""
+    cover = (fields.float() * (REACH / 127)).clamp(-1, 1) + 1
+    coarse = F.normalize(F.avg_pool2d(cover, 4).flatten(1), dim=1)
+    return (coarse @ coarse[:LETTERS].T).half()
+
+
 class Corpus:
     """The training families, or with `validation` the held-out ones."""
 
@@ -58,6 +66,7 @@ class Corpus:
         self.fields = fields.to(device)
         self.references = torch.tensor([index["alphabet"].index(letter) for letter in REFERENCES], device=device)
         self.present = torch.stack([font.flatten(1).amax(1) > 0 for font in self.fields])
+        self.kinship = torch.stack([kinship(font) for font in self.fields])
         family = families(Path(index["folder"]), index["files"])
         styles = Counter(family)
         numbers = {name: number for number, name in enumerate(styles)}
@@ -86,6 +95,14 @@ class Corpus:
         own, others = marks.unflatten(0, (len(fonts), -1)).split([1, RIVALS], 1)
         likeness = (own * others).sum(2) - 9 * (self.family[rivals] == self.family[fonts, None])
         return rivals.gather(1, likeness.argmax(1, keepdim=True))[:, 0]
+
+    def kin(self, sources: Tensor, fonts: Tensor, characters: Tensor) -> Tensor:
+        """For each glyph of a source, the other letters most like it, of those that a font with gaps might have."""
+        likeness = self.kinship[sources, characters].float()
+        lacks = torch.rand_like(likeness) < 0.6 * torch.rand_like(likeness[:, :1])
+        lacks |= ~self.present[fonts, :LETTERS]
+        itself = torch.arange(LETTERS, device=fonts.device) == characters[:, None]
+        return (likeness - 2 * lacks - 4 * itself).topk(KIN).indices
 
     def glyphs(self, fonts: Tensor, characters: Tensor) -> Tensor:
         """Fields in pixels, with one channel."""
@@ -132,12 +149,18 @@ def signatures(fields: Tensor) -> Tensor:
 
 
 def restyled(fonts: Tensor) -> Tensor:
-    """Each font, whose glyphs are its channels, a little wider or narrower and a little bolder or lighter."""
-    noise = torch.randn(len(fonts), 3, device=fonts.device).clamp(-2, 2)
-    matrices = torch.eye(2, 3, device=fonts.device).repeat(len(fonts), 1, 1)
-    matrices[:, 0, 0] = (0.08 * noise[:, 0]).exp()
-    # Thinning would lose hairlines, so a font is seldom made much lighter.
-    return transformed(fonts, matrices) + (0.15 * noise[:, 1] + 0.1 * noise[:, 2].abs())[:, None, None, None]
+    """Each font, whose glyphs are its channels, with another width, x-height, tails, weight and contrast."""
+    width, waist, tails, heads, weight, bolder, contrast = torch.randn(7, len(fonts), 1, 1).to(fonts).clamp(-2, 2)
+    x, y = pixel_centres(SIDE).to(fonts).unbind(3)
+    height = (BASELINE - (y + 1) * SIDE / 2) / (BASELINE - CAP_LINE)
+    y = y + 0.035 * waist * (torch.pi * height.clamp(0, 1)).sin()
+    y = y + 0.12 * tails * height.clamp_max(0) + 0.12 * heads * (height - 1).clamp_min(0)
+    moved = warp_to(fonts, torch.stack([x * (0.1 * width).exp(), y], 3))
+    # Growing sideways thickens stems and leaves bars. Thinning would lose hairlines, so it is slight.
+    sideways = torch.maximum(moved.roll(1, 3), moved.roll(-1, 3)).clamp_min_(moved)
+    return moved.lerp_(sideways, 0.4 * contrast.clamp_min(0)[:, None]).add_(
+        (0.15 * weight + 0.05 * bolder.abs())[:, None]
+    )
 
 
 def jittered(fields: Tensor) -> Tensor:

@@ -14,7 +14,7 @@ from PIL import Image
 from torch import Tensor
 
 from corpus import boxed, read_fields
-from nets import CAPITALS, REACH, REFERENCES, ink
+from nets import CAPITALS, REACH, REFERENCES, ink, unseeing
 
 RELEASE = Path(__file__).parents[2] / "target/release"
 ALPHABET = string.ascii_uppercase
@@ -36,7 +36,9 @@ def references(fields: Path) -> dict[str, Tensor]:
     """What the encoder sees of each font, by its file name."""
     index, fonts = read_fields(fields)
     letters = [index["alphabet"].index(letter) for letter in REFERENCES]
-    return {name: ink(font[letters] * (REACH / 127)) for name, font in zip(index["files"], fonts, strict=True)}
+    return {
+        name: unseeing(ink(font[letters] * (REACH / 127))) for name, font in zip(index["files"], fonts, strict=True)
+    }
 
 
 def capitals(fields: Path) -> dict[str, Tensor]:

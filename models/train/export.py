@@ -15,7 +15,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from nets import FLOW, REFERENCES, SIDE, STYLE
+from nets import FLOW, KIN, REFERENCES, SIDE, STYLE
 from tasks import Align, Draw, load
 
 OPSET = 17
@@ -34,10 +34,10 @@ def networks(runs: Path) -> Iterator[tuple[str, nn.Module, dict[str, Tensor]]]:
     other = wave(1, SIDE, SIDE, period=31)
     if (checkpoint := runs / "draw.pt").exists():
         task = load(Draw(), checkpoint)
-        yield "encoder", task.encoder, {"letters": wave(len(REFERENCES), SIDE, SIDE, period=29)}
+        yield "encoder", task.encoder, {"letters": wave(len(REFERENCES) + 1, SIDE, SIDE, period=29)}
         yield "decoder", task.decoder, {"class": classes, "style": style}
-        inputs = {"x": image, "sigma": torch.tensor([1.5]), "class": classes, "source": other, "style": style}
-        yield "denoiser", task.denoiser, inputs
+        inputs = {"x": image, "sigma": torch.tensor([1.5]), "class": classes, "source": other}
+        yield "denoiser", task.denoiser, inputs | {"kin": wave(2 * KIN, SIDE, SIDE, period=23), "style": style}
     if (checkpoint := runs / "align.pt").exists():
         inputs = {"a": image, "b": other, "flow": wave(2, FLOW, FLOW, period=11)}
         yield "aligner", load(Align(), checkpoint).aligner, inputs

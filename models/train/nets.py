@@ -11,6 +11,7 @@ REACH = 8.0  # pixels at which a field is clamped
 CAPITALS, LETTERS = 26, 52  # the first so many classes
 NULL_CLASS = 185  # one past the product's alphabet
 REFERENCES = "HOEASnopvhas"  # the letters that show a font's style
+KIN = 2  # letters like the one to be drawn, which the denoiser sees in both fonts
 STYLE = 128
 FLOW = 16
 PAPER = -0.7  # the mean ink of a field
@@ -18,6 +19,11 @@ PAPER = -0.7  # the mean ink of a field
 
 def ink(field: Tensor) -> Tensor:
     return field.clamp(-1, 1)
+
+
+def unseeing(letters: Tensor) -> Tensor:
+    """What the encoder sees of a font as a whole: its references, and a blank for the glyph in question."""
+    return F.pad(letters, (0, 0, 0, 0, 0, 1), value=-1)
 
 
 def conv(inputs: int, outputs: int, stride: int = 1) -> nn.Conv2d:
@@ -76,12 +82,12 @@ class Block(nn.Module):
 
 
 class Encoder(nn.Module):
-    """A font's style, from the ink of its `REFERENCES`. A letter that it lacks is blank."""
+    """A font's style, from the ink of its `REFERENCES`, and last of the glyph in question. Any may be blank."""
 
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            nn.Conv2d(len(REFERENCES), 48, 4, 4), nn.SiLU(), stack(48, 64, 64, stride=2), stack(64, 64, stride=2)
+            nn.Conv2d(len(REFERENCES) + 1, 48, 4, 4), nn.SiLU(), stack(48, 64, 64, stride=2), stack(64, 64, stride=2)
         )
         self.head = nn.Sequential(nn.Flatten(), nn.Linear(64 * 16, 128), nn.SiLU(), nn.Linear(128, STYLE))
 
@@ -152,8 +158,9 @@ def halfway(a: Tensor, b: Tensor, flow: Tensor, grid: Tensor) -> tuple[Tensor, T
 class Denoiser(nn.Module):
     """Estimates clean ink from ink plus noise of deviation sigma.
 
-    The source is the same character in another font, which tells the construction. A blank source is none, and a style
-    of zeros is the null style. No layer works above 16×16, where channels are too few for either engine to be quick.
+    The source is the same character in another font, which tells the construction. Its kin are the letters most like
+    it there, each followed by that letter in the style wanted. A blank is none, and a style of zeros is the null style.
+    No layer works above 16×16, where channels are too few for either engine to be quick.
     """
 
     WIDTHS = (48, 80, 128)
@@ -168,7 +175,8 @@ class Denoiser(nn.Module):
         # A font's heights and a letter's stems lie along rows and columns, which convolutions cannot count.
         self.rows, self.columns = nn.Linear(STYLE, 16 * 16), nn.Linear(STYLE, 16 * 16)
         self.guides = nn.Conv2d(16, fine, 1)
-        self.stem, self.out = nn.Conv2d(2, fine, 6, 4, 1), conv(fine, 16)
+        self.stem, self.out = nn.Conv2d(2 + 2 * KIN, fine, 6, 4, 1), conv(fine, 16)
+        self.compare = Block(fine, 48)
         self.downs = nn.ModuleList([nn.Conv2d(fine, middle, 2, 2), nn.Conv2d(middle, coarse, 2, 2)])
         self.ups = nn.ModuleList([nn.Conv2d(middle, 4 * fine, 1), nn.Conv2d(coarse, 4 * middle, 1)])
         self.descent = nn.ModuleList([Block(fine, 48), Block(middle, 96), Block(coarse, 128)])
@@ -176,17 +184,17 @@ class Denoiser(nn.Module):
         self.again = nn.ModuleList([Block(fine, 48), Block(middle, 96)])
         self.out.weight.data *= 0.1
 
-    def forward(self, x: Tensor, sigma: Tensor, classes: Tensor, source: Tensor, style: Tensor) -> Tensor:
+    def forward(self, x: Tensor, sigma: Tensor, classes: Tensor, source: Tensor, kin: Tensor, style: Tensor) -> Tensor:
         # Ink is 1 or -1 nearly everywhere, and the best estimate of such a value is the tanh of its evidence.
-        return torch.tanh(self.evidence(x, sigma, classes, source, style))
+        return torch.tanh(self.evidence(x, sigma, classes, source, kin, style))
 
-    def evidence(self, x: Tensor, sigma: Tensor, classes: Tensor, source: Tensor, style: Tensor) -> Tensor:
+    def evidence(self, x: Tensor, sigma: Tensor, classes: Tensor, source: Tensor, kin: Tensor, style: Tensor) -> Tensor:
         variance = (sigma * sigma).reshape(-1, 1, 1, 1)
-        images = torch.cat([(x - PAPER) / (variance + 0.4).sqrt(), source + 1], 1)
+        images = torch.cat([(x - PAPER) / (variance + 0.4).sqrt(), source + 1, kin + 1], 1)
         with low_precision(self, x):
             e = F.silu(self.mixer(F.silu(self.classes(classes) + self.level(sigma.log().reshape(-1, 1)) + style)))
             lines = self.rows(e).reshape(-1, 16, 16, 1) + self.columns(e).reshape(-1, 16, 1, 16)
-            skips = [self.descent[0](self.stem(packed(images)) + self.guides(packed(lines)), e)]
+            skips = [self.descent[0](self.compare(self.stem(packed(images)) + self.guides(packed(lines)), e), e)]
             for depth in (0, 1):
                 skips.append(self.descent[depth + 1](self.downs[depth](skips[-1]), e))
             y = self.ascent[2](skips[2], e)

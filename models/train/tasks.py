@@ -14,6 +14,7 @@ from corpus import Corpus, boxed, jittered, restyled
 from nets import (
     CAPITALS,
     FLOW,
+    KIN,
     NULL_CLASS,
     REACH,
     REFERENCES,
@@ -25,6 +26,7 @@ from nets import (
     halfway,
     ink,
     pixel_centres,
+    unseeing,
 )
 from resnet import ResNet18
 
@@ -79,6 +81,7 @@ class Draw(Task):
 
     EACH = 2  # glyphs drawn for each font whose style is read
     LOUDEST = 40.0  # noise that hides the glyph
+    PUBLISHED = 6  # one font in so many is drawn as in the paper: with no source, in a style read from the glyph too
 
     def __init__(self) -> None:
         super().__init__()
@@ -88,32 +91,46 @@ class Draw(Task):
         fonts = corpus.fonts(corpus.characters(batch // self.EACH))
         characters = torch.multinomial(corpus.weights[fonts], self.EACH)
         references = corpus.references.expand(len(fonts), -1)
-        fields = restyled(corpus.glyphs(fonts[:, None], torch.cat([references, characters], 1))[:, :, 0])
-        letters, clean = ink(fields).split([len(REFERENCES), self.EACH], 1)
-        # The style never sees the glyphs to be drawn, and now and then it sees few letters at all.
-        lacks = torch.rand_like(references, dtype=torch.float) < 0.5 * torch.rand_like(letters[:, :1, 0, 0]) ** 2
-        lacks |= (references[:, :, None] == characters[:, None]).any(2)
-        style = self.encoder(letters.masked_fill(lacks[:, :, None, None], -1)).repeat_interleave(self.EACH, 0)
-        fonts, characters = fonts.repeat_interleave(self.EACH), characters.flatten()
+        each, wanted = fonts.repeat_interleave(self.EACH), characters.flatten()
+        sources = corpus.likest(each, wanted)
+        kin = corpus.kin(sources, each, wanted)
+        shown = torch.cat([references, characters, kin.reshape(len(fonts), -1)], 1)
+        inks = ink(restyled(corpus.glyphs(fonts[:, None], shown)[:, :, 0]))
+        letters, clean, own_kin = inks.split([len(REFERENCES), self.EACH, self.EACH * KIN], 1)
         clean = clean.reshape(-1, 1, SIDE, SIDE)
+        published = len(fonts) // self.PUBLISHED
+        style = self.styles(letters, (references[:, :, None] == characters[:, None]).any(2), clean, published)
 
-        source = ink(corpus.glyphs(corpus.likest(fonts, characters), characters))
-        unguided = at_times(0.02, fonts)
-        sourceless = unguided | at_times(0.14, fonts)
-        classes = torch.where(unguided | (~sourceless & at_times(0.2, fonts)), NULL_CLASS, characters)
-        sigma = 0.6 * (20 / 0.6) ** torch.rand(len(fonts), device=fonts.device) ** 0.7
-        sigma = torch.where(at_times(0.45, fonts), self.LOUDEST, sigma)
+        source, their_kin = ink(corpus.glyphs(sources, wanted)), ink(corpus.glyphs(sources[:, None], kin))
+        pairs = torch.cat([their_kin, own_kin.reshape(their_kin.shape)], 2).flatten(1, 2)
+        unguided = at_times(0.02, each)
+        sourceless = unguided | (torch.arange(len(each), device=each.device) < published * self.EACH)
+        classes = torch.where(unguided | (~sourceless & at_times(0.15, each)), NULL_CLASS, wanted)
+        sigma = 0.6 * (20 / 0.6) ** torch.rand(len(each), device=each.device) ** 0.7
+        sigma = torch.where(at_times(0.55, each), self.LOUDEST, sigma)
+        # Kin matter where the letter is drawn anew, and the critic has none.
+        kinless = sourceless | at_times(0.12, each) | (at_times(0.4, each) & (sigma < self.LOUDEST))
         evidence = self.denoiser.evidence(
             clean + sigma[:, None, None, None] * torch.randn_like(clean),
             sigma,
             classes,
             source.masked_fill(sourceless[:, None, None, None], -1),
-            style * ~(unguided | at_times(0.03, fonts))[:, None],
+            pairs.masked_fill(kinless[:, None, None, None], -1),
+            style * ~(unguided | at_times(0.03, each))[:, None],
         )
-        few = slice(None, None, 4)
-        decoded = self.decoder.evidence(characters[few], style[few].detach())
-        blind = (sigma == self.LOUDEST) & ~sourceless
+        few = slice(published * self.EACH + 4)
+        decoded = self.decoder.evidence(wanted[few], style[few].detach())
+        blind = (sigma == self.LOUDEST) & ~kinless
         return mismatch(evidence, clean) + 0.25 * mismatch(decoded, clean[few]), overlap(evidence[blind], clean[blind])
+
+    def styles(self, letters: Tensor, is_wanted: Tensor, clean: Tensor, published: int) -> Tensor:
+        """A style for each glyph. Only those of the first `published` fonts see it, and some see few letters at all."""
+        lacks = torch.rand_like(is_wanted, dtype=torch.float) < 0.5 * torch.rand_like(letters[:, :1, 0, 0]) ** 2
+        letters = letters.masked_fill((lacks | is_wanted)[:, :, None, None], -1)
+        count = published * self.EACH
+        seeing = torch.cat([letters[:published].repeat_interleave(self.EACH, 0), clean[:count]], 1)
+        styles = self.encoder(torch.cat([seeing, unseeing(letters[published:])]))
+        return torch.cat([styles[:count], styles[count:].repeat_interleave(self.EACH, 0)])
 
 
 def mismatch(evidence: Tensor, clean: Tensor) -> Tensor:

@@ -13,14 +13,15 @@ use crate::geometry::{self, Deformation, Outline, Probe, Spline, Spot, narrows, 
 const STAYING: f64 = 30.0;
 const LIMB: f64 = 0.01;
 /// The weight of a stroke's thickness, and of a straight one's, which must match the others in the font.
-const THICKNESS: (f64, f64) = (6.0, 300.0);
+const THICKNESS: f64 = 6.0;
+pub const STRAIGHT_THICKNESS: f64 = 300.0;
 /// How much a guide counts along its edge, against across it.
 const SLIDING: f64 = 0.25;
 /// The most of a gap that its two sides may fill, and of a stroke that they may take.
 const MAX_FILL: f64 = 0.6;
 const MAX_WEAR: f64 = 0.85;
 /// Necks and gaps are watched that are narrower than this, in units.
-const NARROW: f64 = 160.0;
+pub const NARROW: f64 = 160.0;
 /// Probes along a capital's height.
 const PROBES: f64 = 26.0;
 
@@ -32,8 +33,8 @@ pub struct Change<'a> {
     pub placement: Placement,
 }
 
-/// What is wanted of the edge at a probe, beyond its place and the font's weight: a move outward, and a thicker stroke.
-pub type Adjustment<'a> = &'a dyn Fn(&Probe) -> (f64, f64);
+/// What the stroke at a probe is to gain, beyond the font's change of weight.
+pub type Thicker<'a> = &'a dyn Fn(&Probe) -> f64;
 
 pub fn probes(outline: &Outline, font: &Proportions) -> Vec<Probe> {
     geometry::probes(outline, (font.measures.cap_height - font.measures.baseline).max(PROBES) / PROBES)
@@ -41,7 +42,7 @@ pub fn probes(outline: &Outline, font: &Proportions) -> Vec<Probe> {
 
 impl Change<'_> {
     /// The body that has `share` of the lead where the template has a counterpart.
-    pub fn solve(&self, template: &Template, share: f64, adjustment: Adjustment) -> Spline {
+    pub fn solve(&self, template: &Template, share: f64, thicker: Thicker) -> Spline {
         let (own, from, to) =
             (&template.own.outline, self.from.case(self.is_lowercase), self.to.case(self.is_lowercase));
         let (placed, dots) = self.placement.apply(own, from.stem, to.stem / from.stem);
@@ -73,11 +74,10 @@ impl Change<'_> {
 
         let probes = probes(own, self.from);
         let pen = Pen::new(from, to, own, &probes);
-        let (outward, thicker): (Vec<f64>, Vec<f64>) = probes.iter().map(adjustment).unzip();
-        let gain = |(probe, thicker): (&Probe, f64)| {
-            (pen.gain(probe) + (1.0 - share) * pen.evening(probe) + thicker).max(-MAX_WEAR * probe.depth)
+        let gain = |probe: &Probe| {
+            (pen.gain(probe) + (1.0 - share) * pen.evening(probe) + thicker(probe)).max(-MAX_WEAR * probe.depth)
         };
-        let wanted: Vec<f64> = probes.iter().zip(thicker).map(gain).collect();
+        let wanted: Vec<f64> = probes.iter().map(gain).collect();
         let gains: Vec<f64> = probes.iter().zip(&wanted).map(|(probe, gain)| gain.min(MAX_FILL * probe.gap)).collect();
         let pushes = self.pushes(&placed, &probes, &gains, from.stem.max(from.bar));
         for (at, probe) in probes.iter().enumerate() {
@@ -86,11 +86,11 @@ impl Change<'_> {
                 deformation.pull(spot, normal, spot.on(&rest.outline), STAYING * probe.length);
                 continue;
             }
-            let target = spot.on(&placed) + normal * (pushes[at] + outward[at]);
+            let target = spot.on(&placed) + normal * pushes[at];
             deformation.pull(spot, normal, target, if is_alone { 1.0 } else { LIMB } * probe.length);
             if let Some(facing) = probe.facing.filter(|_| pen.crosses(probe)) {
                 let doubt = 1.0 - trust(spot).min(trust(facing)).powf(0.1);
-                let weight = if pen.is_straight(probe) { THICKNESS.1 } else { THICKNESS.0 }
+                let weight = if pen.is_straight(probe) { STRAIGHT_THICKNESS } else { THICKNESS }
                     * if is_alone { 1.0 } else { 0.02 * doubt };
                 // A straight stroke keeps one thickness, however near another comes.
                 let gain = if pen.is_straight(probe) { wanted[at] } else { gains[at] };

@@ -6,30 +6,30 @@ mod finish;
 mod follow;
 mod pen;
 mod placement;
+mod register;
+mod stretch;
 #[cfg(test)]
 mod tests;
 
 pub use finish::{eased, finish};
 
-use kurbo::{Affine, Vec2};
+use kurbo::Vec2;
 
 use crate::anatomy::Proportions;
 use crate::correspond::{Form, Site, Template};
 use crate::design::Design;
 use crate::draw::Drawing;
-use crate::geometry::{Knots, Outline, Probe, Spline, mix};
+use crate::geometry::{Outline, Probe, Spline, mix};
 use body::Change;
-use follow::Strokes;
 use pen::Pen;
 use placement::Placement;
 
-/// A whole letter may differ from the parents' mean weight by the first share before it is brought nearer, and by the
-/// second before its stems are.
-const WEIGHT: (f64, f64) = (0.07, 0.2);
+/// A letter is brought to within the first share of the parents' mean weight, and its stems to within the second.
+const WEIGHT: (f64, f64) = (0.03, 0.1);
+/// A matched letter is left as it is within this share.
+const MATCHED_WEIGHT: f64 = 0.1;
 /// The least share of its font's white that a borrowed glyph has beside its ink, unless it had less.
 const CLEAR: f64 = 0.15;
-/// A stem keeps its font's thickness unless the drawing differs by this share of it, as on the thin sides of an N.
-const HAIRLINE: f64 = 0.3;
 
 /// An upright glyph on its way. Its nodes are the same for every design.
 pub struct Draft<'a> {
@@ -49,7 +49,7 @@ impl<'a> Draft<'a> {
             true => form.template.own.clone(),
             false => {
                 let change = Change { from, to, is_lowercase, placement: Placement::new(form, design) };
-                change.solve(&form.template, design.share, &|_| (0.0, 0.0))
+                change.solve(&form.template, design.share, &|_| 0.0)
             }
         };
         Self::with_body(form, design, body).weighed()
@@ -65,57 +65,32 @@ impl<'a> Draft<'a> {
         self.body
     }
 
+    /// The mean of the parents' own weights for this glyph.
+    fn parents_weight(&self) -> Option<f64> {
+        self.form.weights.map(|[own, other]| mix(own, other, self.design.share))
+    }
+
     /// A font's stems say little of the weight of a script's or an ornamented letter, which the parents' own show.
     fn weighed(self) -> Self {
-        let Some(weights) = self.form.weights else { return self };
+        let Some(wanted) = self.parents_weight() else { return self };
         let weight = self.outline().weight().max(1.0);
-        let lacking = mix(weights[0], weights[1], self.design.share) / weight - 1.0;
+        let lacking = wanted / weight - 1.0;
         let excess = |allowed: f64| (lacking - lacking.clamp(-allowed, allowed)).clamp(-0.5, 1.0);
-        if excess(WEIGHT.0) == 0.0 {
+        if excess(if self.form.is_whole { WEIGHT.0 } else { MATCHED_WEIGHT }) == 0.0 {
             return self;
         }
         let case = self.design.natural.case(self.form.is_lowercase());
         let pen = Pen::new(case, case, &self.body.outline, &[]);
         let thicker = |probe: &Probe| {
             let allowed = if pen.is_stem(probe) { WEIGHT.1 } else { WEIGHT.0 };
-            (0.0, 1.3 * excess(allowed) * probe.depth.min(case.stem.max(weight)))
+            1.3 * excess(allowed) * probe.depth.min(case.stem.max(weight))
         };
         Self { body: self.moved(Placement::default(), &self.design.natural, &thicker), ..self }
     }
 
-    fn moved(&self, placement: Placement, to: &Proportions, adjustment: body::Adjustment) -> Spline {
+    fn moved(&self, placement: Placement, to: &Proportions, thicker: body::Thicker) -> Spline {
         let change = Change { from: &self.design.natural, to, is_lowercase: self.form.is_lowercase(), placement };
-        change.solve(&Template::alone(self.body.clone()), 1.0, adjustment)
-    }
-
-    /// With the proportions and the strokes of a drawing. That shows what is usual in a style, and what is peculiar to
-    /// the lead's letter stays by its share.
-    pub fn following(mut self, drawing: &Drawing) -> Self {
-        let (natural, is_lowercase) = (&self.design.natural, self.form.is_lowercase());
-        let (start, before) = (self.body.clone(), self.outline());
-        let mut placement = follow::placement(&before, drawing, natural, is_lowercase);
-        let (ink, mut drawing) = (before.bounds(), drawing.clone());
-        // The drawing says how wide a letter is only where the parents do not.
-        let drawn = [ink.x0, ink.x1].map(|x| placement.x.at(x));
-        let width = if self.form.spaces.is_some() { drawn[1] - drawn[0] } else { ink.width() };
-        let back = Knots::new([(drawn[0], ink.x0), (drawn[1], ink.x0 + width)], 0.0);
-        placement.x = placement.x.then(&back);
-        let scale = (drawn[1] - drawn[0]) / width;
-        drawing.to_field *= Affine::new([scale, 0.0, 0.0, 1.0, drawn[0] - scale * ink.x0, 0.0]);
-        self.body = self.moved(placement, natural, &|_| (0.0, 0.0));
-
-        let (case, probes) = (natural.case(is_lowercase), body::probes(&self.body.outline, natural));
-        let pen = Pen::new(case, case, &self.body.outline, &[]);
-        let strokes = Strokes::new(&self.outline(), probes.iter().filter(|probe| pen.crosses(probe)), &drawing);
-        let adjustment = |probe: &Probe| {
-            let (outward, thicker) = strokes.at(probe);
-            let is_stem = pen.is_stem(probe) && thicker.abs() < HAIRLINE * case.stem;
-            let depth = probe.depth.min(2.0 * case.stem);
-            let sound = (depth + thicker).clamp(depth.min(case.bar.min(case.stem)), depth.max(1.1 * case.stem));
-            (outward, if is_stem { 0.0 } else { sound - depth })
-        };
-        let followed = self.moved(Placement::default(), natural, &adjustment);
-        Self { body: start.mix(&followed, self.design.share).smoothed(), ..self }.weighed()
+        change.solve(&Template::alone(self.body.clone()), 1.0, thicker)
     }
 
     /// With the drawing's own edge in place of its body and parts.
@@ -154,7 +129,7 @@ impl<'a> Draft<'a> {
         }
         let placement = Placement::by_fonts(self.body.outline.bounds(), natural, target, is_lowercase);
         let advance = natural.widths(target, is_lowercase).advance(self.advance);
-        Self { body: self.moved(placement, target, &|_| (0.0, 0.0)), advance, ..self }
+        Self { body: self.moved(placement, target, &|_| 0.0), advance, ..self }
     }
 
     /// The body with its parts.

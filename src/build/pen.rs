@@ -44,11 +44,14 @@ impl<'a> Pen<'a> {
             && [Some(probe.spot), probe.facing].iter().flatten().all(|spot| self.straight[spot.contour][spot.segment])
     }
 
-    /// Whether it does so across an upright stem of about the font's thickness.
+    /// Whether those are upright.
+    pub fn is_upright(&self, probe: &Probe) -> bool {
+        self.is_straight(probe) && probe.normal.y.abs() < DIAGONAL.0 / 2.0
+    }
+
+    /// Whether it looks across an upright stem of about the font's thickness.
     pub fn is_stem(&self, probe: &Probe) -> bool {
-        self.is_straight(probe)
-            && probe.normal.y.abs() < DIAGONAL.0 / 2.0
-            && (probe.depth / self.from.stem - 1.0).abs() < STEM
+        self.is_upright(probe) && (probe.depth / self.from.stem - 1.0).abs() < STEM
     }
 
     /// What such a stem lacks of just that thickness.

@@ -243,17 +243,56 @@ fn thinning_does_not_pinch_a_narrow_join_off() {
     assert!((2.0 * thinned.weight() / (case.parents[0].weight() + case.parents[1].weight()) - 1.0).abs() < 0.15);
 }
 
+/// The drawing of a shape in the frame of a letter as wide as `SANS_H`.
+fn drawing(path: &str, design: &Design) -> Drawing {
+    let to_field = to_canvas(&design.natural.measures, 730.0);
+    Drawing::new(Field::new(&outline(path).transformed(to_field)), to_field)
+}
+
+/// A letter after it has followed a drawing. At the share 0 it is one that the other parent lacks.
+fn followed(letter: &str, drawn: &str, share: f64) -> Outline {
+    let case = Case::new(letter, letter);
+    let (form, design) = (Glyphs { is_lone: share == 0.0, ..case.glyphs() }.whole(), case.design(share));
+    Draft::new(&form, &design).following(&drawing(drawn, &design)).outline()
+}
+
+#[test]
+fn the_drawing_deepens_the_middle_of_an_m_whose_edges_stay_straight() {
+    let m = |vertex: u32| {
+        let above = vertex + 230;
+        format!("M200 0H360V1130L680 {vertex}H780L1100 1130V0H1260V1400H1080L730 {above}L380 1400H200Z")
+    };
+    let moved = followed(&m(560), &m(330), 0.0);
+    assert!(moved.segments().count() == 13 && moved.segments().all(|segment| segment.is_flat()), "{moved:?}");
+    assert!((300..400).contains(&levels(&moved, |point| point.y)[1]), "{moved:?}");
+}
+
+#[test]
+fn a_tail_that_the_drawing_lacks_is_kept() {
+    let counter = "M360 140V1260H1100V140Z";
+    let q = format!("M200 0H650V-260H810V0H1260V1400H200Z {counter}");
+    let moved = followed(&q, &format!("M200 0H1260V1400H200Z {counter}"), 0.0);
+    assert!(moved.bounds().y0 < -130.0, "{moved:?}");
+}
+
+#[test]
+fn a_letter_that_thinning_has_twisted_is_fitted_afresh() {
+    let black = "M200 0H560V560H900V0H1260V1400H900V840H560V1400H200Z";
+    let fonts = [font("M100 0H460V1400H100Z", 280.0), font(SANS_I, 140.0)];
+    let case = Case { fonts, ..Case::new(black, SANS_H) };
+    let (form, design) = (case.glyphs().whole(), case.design(0.0));
+    let mut twisted = Draft::new(&form, &design).into_body();
+    twisted.outline = twisted.outline.map(|point| Point::new(point.x + 0.8 * (point.y - 700.0), point.y));
+    let moved = Draft::with_body(&form, &design, twisted).following(&drawing(SANS_H, &design)).outline();
+    let [a, b, c, d] = levels(&moved, |point| point.x)[..] else { panic!("{moved:?}") };
+    assert!([b - a, d - c].iter().all(|stem| (stem - 160).abs() <= 16), "{moved:?}");
+}
+
 #[test]
 fn the_drawing_moves_a_bar_which_stays_level_and_as_thick_and_leaves_the_stems_upright() {
-    let case = Case::new(SANS_H, SANS_H);
-    let form = case.glyphs().whole();
-    // The bar is at 630 and drawn at 750, and the drawing has the other parent's share of the say.
-    for (share, wanted) in [(0.0, 731..770), (0.5, 680..700)] {
-        let design = case.design(share);
-        let to_field = to_canvas(&design.natural.measures, 730.0);
-        let drawn = outline("M200 0H360L390 750H1100V0H1260V1400H1100V890H390L360 1400H200Z");
-        let drawing = Drawing::new(Field::new(&drawn.transformed(to_field)), to_field);
-        let moved = Draft::new(&form, &design).following(&drawing).outline();
+    // The bar is at 630 and drawn at 750, and has less of a say half-way.
+    for (share, wanted) in [(0.0, 731..770), (0.5, 715..740)] {
+        let moved = followed(SANS_H, "M200 0H360L390 750H1100V0H1260V1400H1100V890H390L360 1400H200Z", share);
         let ([a, b, c, d], [0, bottom, top, 1400]) =
             (&levels(&moved, |point| point.x)[..], &levels(&moved, |point| point.y)[..])
         else {

@@ -43,7 +43,7 @@ pub struct Form {
     pub advances: [f64; 2],
     /// Whether the blend has one advance for all its letters.
     pub is_monospaced: bool,
-    /// For a whole glyph that both parents have, the mean thickness of each one's strokes.
+    /// For a glyph whose parents are not alike throughout, the mean thickness of each one's strokes.
     pub weights: Option<[f64; 2]>,
     /// For a glyph that is spaced anew, the white on each side of the lead's ink, and of its flanks.
     pub spaces: Option<[[f64; 2]; 2]>,
@@ -168,12 +168,10 @@ impl<'a> Glyphs<'a> {
         let has_other_width = surplus > OTHER_WIDTH.ln() && !self.fonts.iter().any(|font| font.is_monospaced());
         let is_unknown = self.character.is_some_and(char::is_alphabetic) && (self.is_lone || has_other_width);
         let boxes = self.boxes([&own.body, &other.body]);
-        let weights = (!self.is_lone).then(|| self.outlines.map(Outline::weight));
         let form = self.form(template, (boxes[0], (!is_unknown).then_some(boxes[1])));
         let spaces = self.fonts[0].proportions.spaces(self.outlines[0], self.advances[0], self.is_lowercase());
         Form {
             is_whole: true,
-            weights,
             spaces: (is_unknown && !form.is_monospaced && self.advances[0] > 0.0).then_some(spaces),
             ..form
         }
@@ -182,7 +180,8 @@ impl<'a> Glyphs<'a> {
     fn form(&self, template: Template, boxes: (Rect, Option<Rect>)) -> Form {
         let (character, advances, is_monospaced) =
             (self.character, self.advances, self.fonts.iter().all(|font| font.is_monospaced()));
-        Form { template, character, is_whole: false, boxes, advances, is_monospaced, weights: None, spaces: None }
+        let weights = (!self.is_lone && !template.is_all_like()).then(|| self.outlines.map(Outline::weight));
+        Form { template, character, is_whole: false, boxes, advances, is_monospaced, weights, spaces: None }
     }
 
     /// The slope of the other font's sole at the end of a stroke. A sans has no kit to ask, and square ends.

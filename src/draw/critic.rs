@@ -2,8 +2,8 @@
 //! real letters do not have.
 
 use super::sampler::Conditions;
+use super::style::Styles;
 use super::{Models, Subject};
-
 use crate::error::Result;
 use crate::geometry::{AREA, blurred};
 
@@ -36,7 +36,8 @@ fn inks(subjects: &[Subject]) -> Vec<f32> {
 
 /// The square of what the denoiser changes at each pixel.
 fn changes(models: &Models, subjects: &[Subject], inks: &[f32]) -> Result<Vec<f32>> {
-    let conditions = Conditions::new(subjects, |subject| models.style(subject, subject.share));
+    let shares: Vec<f64> = subjects.iter().map(|subject| subject.share).collect();
+    let conditions = Conditions::with_sources(subjects, Styles::of_fonts(models, subjects).mix(&shares));
     let mended = conditions.denoise(models.engine, inks, &vec![MENDING; subjects.len()])?;
     Ok(inks.iter().zip(mended).map(|(ink, mended)| (ink - mended).powi(2)).collect())
 }

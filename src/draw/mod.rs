@@ -3,16 +3,17 @@
 mod align;
 pub mod canvas;
 mod critic;
+mod kin;
 mod sampler;
 mod sketch;
 mod style;
 
-use kurbo::Affine;
+use kurbo::{Affine, Point};
 use unicode_script::{Script, UnicodeScript};
 
 pub use align::Flow;
 pub use critic::{flaws, oddness};
-pub use style::Style;
+pub use style::Parent;
 
 use crate::correspond::Glyphs;
 use crate::engine::Engine;
@@ -37,6 +38,7 @@ const THINNEST: (f64, f64) = (2.0, 0.6);
 const SMALLEST: f64 = 12.0;
 
 /// One glyph to draw or to judge.
+#[derive(Clone, Copy)]
 pub struct Subject<'a> {
     /// The parent whose construction it has comes first.
     pub glyphs: &'a Glyphs<'a>,
@@ -116,6 +118,14 @@ impl Drawing {
         Self { field, to_field, is_raw: false }
     }
 
+    /// Its field on the canvas of a font with these measures.
+    fn on_canvas(&self, measures: &Measures) -> Field {
+        let centre = self.to_field.inverse() * Point::new(SIDE as f64 / 2.0, SIDE as f64 / 2.0);
+        let back = self.to_field * to_canvas(measures, centre.x).inverse();
+        let scale = back.determinant().abs().sqrt() as f32;
+        Field::from_fn(|point| self.field.at(back * point) / scale)
+    }
+
     /// The image as grey levels, black ink on white.
     pub fn grey(&self) -> Vec<u8> {
         // The models' estimates only approach full ink.
@@ -134,16 +144,16 @@ impl Drawing {
     }
 }
 
-/// The engine and the parents' style vectors, for the methods that need them.
+/// The engine and what it knows of the parents, for the methods that need them.
 pub struct Models<'a> {
     pub engine: &'a Engine,
-    pub styles: &'a [Style; 2],
+    pub parents: &'a [Parent; 2],
 }
 
 impl Models<'_> {
-    /// The style with a share of a subject's first parent.
-    fn style(&self, subject: &Subject, share: f64) -> Style {
-        Style::mix([&self.styles[subject.side], &self.styles[1 - subject.side]], share)
+    /// The font of the first or the second of a subject's glyphs.
+    fn parent(&self, subject: &Subject, which: usize) -> &Parent {
+        &self.parents[subject.side ^ which]
     }
 }
 

@@ -7,7 +7,9 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
 use rand_distr::{Distribution, StandardNormal};
 
-use super::style::{self, Style};
+use super::kin::{self, kin};
+use super::sketch::sketches;
+use super::style::{self, Styles};
 use super::{Models, NULL_CLASS, Subject};
 use crate::engine::{Engine, Input, Model};
 use crate::error::Result;
@@ -25,15 +27,19 @@ struct Schedule {
 
 /// For the likeliest letter in another style: a level at which the start counts for nothing.
 const ANEW: Schedule = Schedule { first: 40.0, last: 1.5, noise: 0.0 };
-/// For another drawing of it: noise that the denoiser takes for part of the letter.
+/// For a letter between two constructions: a level at which the sketch gives its layout, and the source its strokes.
+const FROM_SKETCH: Schedule = Schedule { first: 6.0, ..ANEW };
+/// Under this share of the source, the sketch has the other parent's construction.
+const SKETCHED: f64 = 0.25;
+/// For another drawing of either: noise that the denoiser takes for part of the letter.
 const VARIED: Schedule = Schedule { first: 10.0, noise: 2.5, ..ANEW };
 /// For a start that is nearly right, whose edges more noise would only roughen.
 const FROM_DRAFT: Schedule = Schedule { first: 1.2, last: 0.6, noise: 0.1 };
 const FROM_UNION: Schedule = Schedule { first: 6.0, last: 0.6, noise: 0.5 };
-/// All the levels that the denoiser was trained on.
-const PUBLISHED: Schedule = Schedule { first: 40.0, last: 0.6, noise: 1.0 };
+/// From pure noise, down to where the letter is settled. Lower levels only leave their noise in its edges.
+const PUBLISHED: Schedule = Schedule { first: 40.0, last: 3.0, noise: 1.0 };
 /// The paper's union starts half-way through a cosine schedule, where noise and signal are equal.
-const PUBLISHED_UNION: Schedule = Schedule { first: 1.0, ..PUBLISHED };
+const PUBLISHED_UNION: Schedule = Schedule { first: 1.0, last: 0.6, ..PUBLISHED };
 /// The mean ink of a field, most of which is paper.
 const PAPER: f32 = -0.7;
 
@@ -41,28 +47,41 @@ const PAPER: f32 = -0.7;
 pub struct Conditions {
     classes: Vec<i32>,
     sources: Vec<f32>,
+    kin: Vec<f32>,
     styles: Vec<f32>,
 }
 
 impl Conditions {
-    pub fn new(subjects: &[Subject], style: impl Fn(&Subject) -> Style) -> Self {
-        Self {
-            classes: subjects.iter().map(Subject::class).collect(),
-            sources: subjects.iter().flat_map(|subject| subject.parent(0).ink().collect::<Vec<_>>()).collect(),
-            styles: subjects.iter().flat_map(|subject| style(subject).0).collect(),
-        }
-    }
-
-    pub fn without_sources(self) -> Self {
-        Self { sources: Self::none(self.classes.len()).sources, ..self }
-    }
-
+    /// Nothing at all.
     fn none(count: usize) -> Self {
         Self {
             classes: vec![NULL_CLASS; count],
             sources: vec![-1.0; count * AREA],
+            kin: vec![-1.0; count * kin::IMAGES * AREA],
             styles: vec![0.0; count * style::SIZE],
         }
+    }
+
+    /// The paper's: a class and a style.
+    fn published(subjects: &[Subject], styles: Vec<f32>) -> Self {
+        Self { classes: subjects.iter().map(Subject::class).collect(), styles, ..Self::none(subjects.len()) }
+    }
+
+    /// Those, and the first parent's glyph as the source.
+    pub fn with_sources(subjects: &[Subject], styles: Vec<f32>) -> Self {
+        let sources = subjects.iter().flat_map(|subject| subject.parent(0).ink().collect::<Vec<_>>()).collect();
+        Self { sources, ..Self::published(subjects, styles) }
+    }
+
+    /// And its kin, with a share of its own font.
+    fn with_kin(mut self, models: &Models, subjects: &[Subject], shares: &[f64]) -> Self {
+        let each = subjects.iter().zip(self.sources.chunks(AREA)).zip(shares);
+        let kin = each.flat_map(|((subject, source), share)| {
+            let fonts = [0, 1].map(|which| &models.parent(subject, which).specimen);
+            kin(fonts, subject.glyphs.character, &Field(source.to_vec()), *share)
+        });
+        self.kin = kin.collect();
+        self
     }
 
     /// The model's estimate of the clean ink of each glyph in `x`.
@@ -72,6 +91,7 @@ impl Conditions {
             Input::floats("sigma", &[], sigmas),
             Input::classes(&self.classes),
             Input::floats("source", &[1, SIDE, SIDE], &self.sources),
+            Input::floats("kin", &[kin::IMAGES, SIDE, SIDE], &self.kin),
             Input::floats("style", &[style::SIZE], &self.styles),
         ];
         engine.run(Model::Denoiser, self.classes.len(), &inputs, AREA)
@@ -90,18 +110,24 @@ impl Sampler<'_> {
     pub fn sample(&self, subjects: &[Subject]) -> Result<Vec<Field>> {
         let Options { method, as_published, steps, guidance, .. } = *self.options;
         let steps = if self.is_shown { steps } else { (steps - 1).max(1) };
-        let conditions = |style: &dyn Fn(&Subject) -> Style| {
-            let conditions = Conditions::new(subjects, style);
-            if as_published { conditions.without_sources() } else { conditions }
+        let styles = match as_published {
+            true => Styles::of_glyphs(self.models, subjects)?,
+            false => Styles::of_fonts(self.models, subjects),
+        };
+        let conditions = |shares: Vec<f64>| {
+            let styles =
+                if method == Method::Image { vec![0.0; shares.len() * style::SIZE] } else { styles.mix(&shares) };
+            match (as_published, method) {
+                (true, _) => Conditions::published(subjects, styles),
+                (false, Method::Image) => Conditions::with_sources(subjects, styles),
+                (false, _) => Conditions::with_sources(subjects, styles).with_kin(self.models, subjects, &shares),
+            }
         };
         let (own, other) = match method {
-            Method::Noise => {
-                (conditions(&|s| self.models.style(s, 1.0)), Some(conditions(&|s| self.models.style(s, 0.0))))
-            }
-            Method::Image => (conditions(&|_| Style::default()), None),
-            _ => (conditions(&|s| self.models.style(s, s.share)), None),
+            Method::Noise => (conditions(vec![1.0; subjects.len()]), Some(conditions(vec![0.0; subjects.len()]))),
+            _ => (conditions(subjects.iter().map(|subject| subject.share).collect()), None),
         };
-        let (starts, schedules): (Vec<_>, Vec<_>) = subjects.iter().map(|subject| self.start(subject)).unzip();
+        let (starts, schedules): (Vec<_>, Vec<_>) = self.starts(subjects)?.into_iter().unzip();
         let mut x = starts.concat();
         let sigmas = |step: u32| -> Vec<f32> {
             let level = |s: &Schedule| s.first * (s.last / s.first).powf(step as f32 / (steps - 1).max(1) as f32);
@@ -133,8 +159,24 @@ impl Sampler<'_> {
         Ok(x.chunks(AREA).zip(subjects).map(field).collect())
     }
 
-    /// The noisy ink from which a glyph starts.
-    fn start(&self, subject: &Subject) -> (Vec<f32>, Schedule) {
+    /// The noisy ink from which each glyph starts.
+    fn starts(&self, subjects: &[Subject]) -> Result<Vec<(Vec<f32>, Schedule)>> {
+        let Options { method, as_published, .. } = *self.options;
+        // The style tells of the other parent's font, and only the sketch of its very letter.
+        let is_sketched = |subject: &&Subject| {
+            let is_between = subject.is_whole && !subject.glyphs.is_lone && subject.share > SKETCHED;
+            is_between && subject.seed == 0 && !as_published && method != Method::Image
+        };
+        let sketched: Vec<Subject> = subjects.iter().filter(is_sketched).copied().collect();
+        let mut sketches = sketches(&sketched, Some(self.models.engine))?.into_iter();
+        let each = subjects.iter().map(|subject| {
+            let sketch = is_sketched(&subject).then(|| sketches.next()).flatten();
+            self.start(subject, sketch.map(|sketch| sketch.on_canvas(&subject.measures())))
+        });
+        Ok(each.collect())
+    }
+
+    fn start(&self, subject: &Subject, sketch: Option<Field>) -> (Vec<f32>, Schedule) {
         let (field, schedule) = match (self.options.method, self.options.as_published) {
             (Method::Image, true) => (union(subject), PUBLISHED_UNION),
             (Method::Image, false) => {
@@ -142,7 +184,10 @@ impl Sampler<'_> {
             }
             (_, true) => (Field(vec![PAPER; AREA]), PUBLISHED),
             (_, false) if !subject.is_whole => (subject.start(), FROM_DRAFT),
-            (_, false) if subject.seed == 0 => (Field(vec![PAPER; AREA]), ANEW),
+            (_, false) if subject.seed == 0 => match sketch {
+                Some(sketch) => (sketch, FROM_SKETCH),
+                None => (Field(vec![PAPER; AREA]), ANEW),
+            },
             (_, false) => (subject.start(), VARIED),
         };
         let mut ink: Vec<f32> = field.ink().collect();

@@ -12,11 +12,11 @@ fn wave(length: usize, period: usize) -> Vec<f32> {
 
 fn outputs(engine: &Engine) -> Vec<(&'static str, Vec<f32>)> {
     let (image, other, style, flow) = (wave(4096, 29), wave(4096, 31), wave(128, 7), wave(512, 11));
-    let letters = wave(12 * 4096, 29);
+    let (letters, kin) = (wave(13 * 4096, 29), wave(4 * 4096, 23));
     let field = |name, values| Input::floats(name, &[1, 64, 64], values);
     let (style, class) = (|| Input::floats("style", &[128], &style), || Input::classes(&[6]));
     let cases = [
-        ("encoder", Model::Encoder, vec![Input::floats("letters", &[12, 64, 64], &letters)], 128),
+        ("encoder", Model::Encoder, vec![Input::floats("letters", &[13, 64, 64], &letters)], 128),
         ("decoder", Model::Decoder, vec![class(), style()], 4096),
         (
             "aligner",
@@ -27,7 +27,14 @@ fn outputs(engine: &Engine) -> Vec<(&'static str, Vec<f32>)> {
         (
             "denoiser",
             Model::Denoiser,
-            vec![field("x", &image), Input::floats("sigma", &[], &[1.5]), class(), field("source", &other), style()],
+            vec![
+                field("x", &image),
+                Input::floats("sigma", &[], &[1.5]),
+                class(),
+                field("source", &other),
+                Input::floats("kin", &[4, 64, 64], &kin),
+                style(),
+            ],
             4096,
         ),
     ];

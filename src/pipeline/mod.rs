@@ -14,7 +14,7 @@ use crate::anatomy::Anatomy;
 use crate::build::Draft;
 use crate::correspond::{self, Glyphs, RELATIVES};
 use crate::design::{Design, Mix, Trait};
-use crate::draw::{self, Drawing, Models, Style, Subject};
+use crate::draw::{self, Drawing, Models, Parent, Subject};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::options::{Method, Options};
@@ -51,7 +51,7 @@ pub struct Study {
     anatomies: [Anatomy; 2],
     /// The λ from which the first parent leads.
     switch: f64,
-    styles: Option<[Style; 2]>,
+    parents: Option<[Parent; 2]>,
     /// The entries for which the user chose each parent.
     chosen: [BTreeSet<usize>; 2],
 }
@@ -95,9 +95,10 @@ impl Pipeline<'_> {
         let anatomies = || rayon::join(|| Anatomy::new(self.fonts[0]), || Anatomy::new(self.fonts[1]));
         // ONNX Runtime takes as long to load as the fonts take to study.
         let (_, (a, b)) = rayon::join(|| has_styles.then(|| self.engine.backend()), anatomies);
-        let styles = has_styles.then(|| Style::of(self.engine, [&a, &b])).transpose()?;
+        let parents = has_styles.then(|| rayon::join(|| Parent::new(self.engine, &a), || Parent::new(self.engine, &b)));
+        let parents = parents.map(|(a, b)| a.and_then(|a| Ok([a, b?]))).transpose()?;
         let chosen = [&self.options.from_a, &self.options.from_b].map(|characters| self.repertoire.bases(characters));
-        let mut study = Study { anatomies: [a, b], switch: 0.5, styles, chosen };
+        let mut study = Study { anatomies: [a, b], switch: 0.5, parents, chosen };
         let odd = rayon::join(|| self.oddness(&study, 0), || self.oddness(&study, 1));
         let wins_ties = self.fonts[0].name() <= self.fonts[1].name();
         study.switch = correspond::switch(study.anatomies.each_ref(), [odd.0?, odd.1?], wins_ties);
@@ -159,7 +160,7 @@ impl Pipeline<'_> {
     }
 
     fn models<'a>(&'a self, study: &'a Study) -> Option<Models<'a>> {
-        study.styles.as_ref().map(|styles| Models { engine: self.engine, styles })
+        study.parents.as_ref().map(|parents| Models { engine: self.engine, parents })
     }
 
     fn seed(&self, planned: &Planned) -> u64 {
