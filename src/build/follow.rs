@@ -11,7 +11,7 @@ use crate::geometry::{Knots, Spline};
 
 /// Registration ends after so many steps, or after one that leaves this share of the misfit.
 const STEPS: (usize, f64) = (8, 0.93);
-/// A letter that both parents have is near enough at this misfit. More steps would only roughen it.
+/// Only a borrowed letter is brought nearer than this misfit. More steps would only roughen any other glyph.
 const NEAR_ENOUGH: f64 = 0.015;
 /// Within this share of the parents' weight, such a letter keeps its strokes' thickness.
 const NEAR_WEIGHT: f64 = 0.2;
@@ -51,7 +51,7 @@ impl Draft<'_> {
         let (mut own, weight) = (field(&body), self.parents_weight());
         let mut misfit = target.misfit(&own);
         for _ in 0..STEPS.0 {
-            if weight.is_some() && misfit < NEAR_ENOUGH {
+            if misfit < NEAR_ENOUGH && (weight.is_some() || !self.form.is_letter()) {
                 break;
             }
             let keeps_weight = weight.is_some_and(|weight| (body.outline.weight() / weight - 1.0).abs() < NEAR_WEIGHT);

@@ -25,7 +25,7 @@ use pen::Pen;
 use placement::Placement;
 
 /// A letter is brought to within the first share of the parents' mean weight, and its stems to within the second.
-const WEIGHT: (f64, f64) = (0.03, 0.1);
+const WEIGHT: (f64, f64) = (0.03, 0.2);
 /// A matched letter is left as it is within this share.
 const MATCHED_WEIGHT: f64 = 0.1;
 /// The least share of its font's white that a borrowed glyph has beside its ink, unless it had less.
