@@ -36,10 +36,12 @@ const VARIED: Schedule = Schedule { first: 10.0, noise: 2.5, ..ANEW };
 /// For a start that is nearly right, whose edges more noise would only roughen.
 const FROM_DRAFT: Schedule = Schedule { first: 1.2, last: 0.6, noise: 0.1 };
 const FROM_UNION: Schedule = Schedule { first: 6.0, last: 0.6, noise: 0.5 };
-/// From pure noise, down to where the letter is settled. Lower levels only leave their noise in its edges.
-const PUBLISHED: Schedule = Schedule { first: 40.0, last: 3.0, noise: 1.0 };
+/// All the levels that the denoiser was trained on, which two styles need to agree on one letter.
+const PUBLISHED: Schedule = Schedule { first: 40.0, last: 0.6, noise: 1.0 };
+/// In one style it is settled sooner, and lower levels only leave their noise in its edges.
+const PUBLISHED_CONDITION: Schedule = Schedule { last: 3.0, ..PUBLISHED };
 /// The paper's union starts half-way through a cosine schedule, where noise and signal are equal.
-const PUBLISHED_UNION: Schedule = Schedule { first: 1.0, last: 0.6, ..PUBLISHED };
+const PUBLISHED_UNION: Schedule = Schedule { first: 1.0, ..PUBLISHED };
 /// The mean ink of a field, most of which is paper.
 const PAPER: f32 = -0.7;
 
@@ -182,6 +184,7 @@ impl Sampler<'_> {
             (Method::Image, false) => {
                 (if subject.glyphs.is_lone { subject.start() } else { union(subject) }, FROM_UNION)
             }
+            (Method::Condition, true) => (Field(vec![PAPER; AREA]), PUBLISHED_CONDITION),
             (_, true) => (Field(vec![PAPER; AREA]), PUBLISHED),
             (_, false) if !subject.is_whole => (subject.start(), FROM_DRAFT),
             (_, false) if subject.seed == 0 => match sketch {
