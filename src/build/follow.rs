@@ -11,9 +11,9 @@ use crate::geometry::{Knots, Spline};
 
 /// Registration ends after so many steps, or after one that leaves this share of the misfit.
 const STEPS: (usize, f64) = (8, 0.93);
-/// Only a borrowed letter is brought nearer than this misfit. More steps would only roughen any other glyph.
+/// A sign, or a letter at its parents' weight, is near enough at this misfit. More steps would only roughen it.
 const NEAR_ENOUGH: f64 = 0.015;
-/// Within this share of the parents' weight, such a letter keeps its strokes' thickness.
+/// Within this share of that weight, a letter keeps its strokes' thickness.
 const NEAR_WEIGHT: f64 = 0.2;
 /// From this misfit on a letter is fitted afresh, and that is kept if it leaves no more than the second share of it.
 const ASTRAY: (f64, f64) = (0.04, 0.7);
@@ -23,8 +23,8 @@ const PECULIAR: f64 = 0.3;
 impl Draft<'_> {
     /// With the proportions and the strokes of a drawing.
     pub fn following(self, drawing: &Drawing) -> Self {
-        let (fitted, misfit) = self.fitted(drawing);
-        let afresh = self.unthinned().filter(|_| misfit > ASTRAY.0).map(|draft| draft.fitted(drawing));
+        let (fitted, misfit) = self.fitted(drawing, self.parents_weight());
+        let afresh = self.unthinned().filter(|_| misfit > ASTRAY.0).map(|draft| draft.fitted(drawing, None));
         let body = match afresh {
             Some((body, left)) if left < ASTRAY.1 * misfit => body,
             _ => self.body.clone().mix(&fitted, PECULIAR * self.design.share),
@@ -43,12 +43,13 @@ impl Draft<'_> {
         })
     }
 
-    /// The body that is as near to a drawing as it will go, and its misfit.
-    fn fitted(&self, drawing: &Drawing) -> (Spline, f64) {
+    /// The body that is as near to a drawing as it will go, and its misfit. One that has been given its parents'
+    /// `weight` already needs only to come near.
+    fn fitted(&self, drawing: &Drawing, weight: Option<f64>) -> (Spline, f64) {
         let (mut body, drawing) = self.stretched(drawing);
         let target = Target::new(&drawing, &self.design.natural, self.form.is_lowercase());
         let field = |body: &Spline| target.field(&attach(body, self.sites, self.design).outline);
-        let (mut own, weight) = (field(&body), self.parents_weight());
+        let mut own = field(&body);
         let mut misfit = target.misfit(&own);
         for _ in 0..STEPS.0 {
             if misfit < NEAR_ENOUGH && (weight.is_some() || !self.form.is_letter()) {
