@@ -197,7 +197,7 @@ fn lookup(stations: &[Station], key: impl Fn(&Station) -> f64, wanted: f64, valu
 
 /// The axis on which a direction lies, if any.
 fn on_axis(direction: Vec2) -> Option<Vec2> {
-    Some(direction.round()).filter(|_| direction.x.abs().min(direction.y.abs()) < ON_AXIS)
+    (direction.x.abs().min(direction.y.abs()) < ON_AXIS).then(|| direction.round())
 }
 
 /// Whether the designer meant two segments to meet without a corner.

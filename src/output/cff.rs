@@ -164,7 +164,7 @@ fn entry(operands: &[f64], operator: &[u8]) -> Vec<u8> {
         // A real number is its decimal digits as nibbles, with A for the point, E for a minus and F at the end.
         let nibble = |c: char| c.to_digit(10).map_or(if c == '.' { 0xA } else { 0xE }, |digit| digit as u8);
         let nibbles: Vec<u8> = value.to_string().chars().map(nibble).chain([0xF; 2]).collect();
-        [30].into_iter().chain(nibbles.chunks_exact(2).map(|pair| pair[0] << 4 | pair[1])).collect()
+        [30].into_iter().chain(nibbles.as_chunks::<2>().0.iter().map(|pair| pair[0] << 4 | pair[1])).collect()
     };
     operands.iter().flat_map(operand).chain(operator.iter().copied()).collect()
 }

@@ -143,7 +143,7 @@ impl<'a> Builder<'a> {
 
     /// An accented letter as its base and its marks, where its parents draw it so.
     fn accented(&mut self, name: &str, shape: &Shape, base: usize) -> Option<Vec<Part>> {
-        let (base, offsets) = Some(self.shown(base)).filter(|_| self.entries[base].parts().len() <= 1)?;
+        let (base, offsets) = (self.entries[base].parts().len() <= 1).then(|| self.shown(base))?;
         let letters = &self.entries[base].shape()?.parents;
         let split = |side: Side| accents::split(&shape.parents[side], &letters[side]);
         let [(shift_a, a), (shift_b, b)] = match shape.only {

@@ -72,7 +72,18 @@ from_str!(u32, Kind::Number);
 from_str!(u64, Kind::Number);
 from_str!(f32, Kind::Number);
 from_str!(Mix, Kind::Text("TRAITS"));
-from_str!(String, Kind::Text("NAME"));
+
+impl Value for String {
+    const KIND: Kind = Kind::Text("NAME");
+
+    fn read(text: &str) -> Result<Self, String> {
+        Ok(text.into())
+    }
+
+    fn text(&self) -> String {
+        self.clone()
+    }
+}
 
 impl Value for bool {
     const KIND: Kind = Kind::Switch;
